@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/*
+ * Optional companions to p256-m.h, chosen by linking: each group below names
+ * the files that it needs beside p256-m.c.
+ *
+ * The conventions of p256-m.h hold here too: buffers may sit at any address, an
+ * output may be the same buffer as an input, and on any error every output is
+ * all zeros. A pointer may be NULL where its length is 0.
+ */
+#ifndef P256_EXTRAS_H
+#define P256_EXTRAS_H
+
+#include "p256-m.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * SHA-256: p256-sha256.c
+ *
+ * Timing depends on lengths only, so the data may be secret.
+ */
+
+/* A hash in progress. Its fields are private. Assignment forks the hash. */
+typedef struct {
+    uint64_t length;
+    uint32_t state[8];
+    uint8_t block[64];
+} p256_sha256_context;
+
+/* Start a hash. */
+void p256_sha256_init(p256_sha256_context *ctx);
+
+/* Append len bytes to the message, which may total up to 2^61 - 1 bytes. */
+void p256_sha256_update(p256_sha256_context *ctx, const uint8_t *data, size_t len);
+
+/* Write the digest and wipe ctx, which needs p256_sha256_init before reuse. */
+void p256_sha256_final(p256_sha256_context *ctx, uint8_t digest[32]);
+
+/* digest = SHA-256(data), in one call. */
+void p256_sha256(uint8_t digest[32], const uint8_t *data, size_t len);
+
+/*
+ * Signing with a derived nonce: p256-rfc6979.c and p256-sha256.c
+ *
+ * The digest is read as in p256_ecdsa_sign, and may come from any hash.
+ */
+
+/*
+ * Sign with the nonce of RFC 6979, derived with HMAC-SHA-256. Needs no RNG.
+ *
+ * Returns P256_SUCCESS or P256_INVALID_PRIVKEY. It would return
+ * P256_RANDOM_FAILED after eight unusable nonces in a row, whose chance is
+ * about 2^-256.
+ */
+int p256_ecdsa_sign_deterministic(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash,
+                                  size_t hlen);
+
+/*
+ * The same, with one 32-byte draw as the additional data of RFC 6979, section
+ * 3.6. Signatures differ from call to call, yet a weak RNG does not give the
+ * key away. Also needs p256-hedged.c and p256_generate_random.
+ *
+ * Returns P256_SUCCESS, P256_INVALID_PRIVKEY, or P256_RANDOM_FAILED if the draw
+ * fails. A bad private key is reported first.
+ */
+int p256_ecdsa_sign_hedged(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash,
+                           size_t hlen);
+
+/*
+ * Signature formats: p256-signature.c
+ *
+ * Signatures are public: timing may depend on every argument. Each function
+ * returns P256_SUCCESS, or P256_INVALID_SIGNATURE if its input is malformed or
+ * r or s is outside [1, n-1].
+ */
+
+/*
+ * Encode r || s in DER, as X.509, TLS and OpenSSL have it. *der_len is output
+ * only and gets the length, from 8 to 72. The rest of der is zeroed.
+ */
+int p256_signature_to_der(uint8_t der[72], size_t *der_len, const uint8_t sig[64]);
+
+/* Decode exactly der_len bytes of strict DER into r || s. */
+int p256_signature_from_der(uint8_t sig[64], const uint8_t *der, size_t der_len);
+
+/*
+ * out = (r, s) or (r, n-s), whichever has the smaller s. Both verify alike; some
+ * protocols allow only this one.
+ */
+int p256_signature_to_low_s(uint8_t out[64], const uint8_t sig[64]);
+
+/*
+ * Public key formats: p256-pubkey.c
+ *
+ * Public keys are public: timing may depend on every argument. Each function
+ * returns P256_SUCCESS, or P256_INVALID_PUBKEY if its input is malformed or
+ * fails p256_validate_pubkey.
+ */
+
+/* Decode a SEC 1 point: 04 || X || Y, or compressed, 02 || X or 03 || X. */
+int p256_pubkey_from_sec1(uint8_t pub[64], const uint8_t *in, size_t len);
+
+/* out = 04 || X || Y */
+int p256_pubkey_to_sec1(uint8_t out[65], const uint8_t pub[64]);
+
+/* out = 02 || X if Y is even, else 03 || X */
+int p256_pubkey_to_sec1_compressed(uint8_t out[33], const uint8_t pub[64]);
+
+/*
+ * Decode exactly len bytes of a SubjectPublicKeyInfo in strict DER (RFC 5480),
+ * which is what a PEM "PUBLIC KEY" block holds. The curve must be given by
+ * name; the point may be compressed.
+ */
+int p256_pubkey_from_spki(uint8_t pub[64], const uint8_t *in, size_t len);
+
+/* Encode a SubjectPublicKeyInfo in DER, with the point uncompressed. */
+int p256_pubkey_to_spki(uint8_t out[91], const uint8_t pub[64]);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* P256_EXTRAS_H */
