@@ -1,0 +1,209 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""A plain model of P-256, ECDH and ECDSA, for tests. It is not constant-time.
+
+Points are affine pairs of integers, and None is the point at infinity.
+Run this file to check it against the values in RFC 5903 and RFC 6979.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import hmac
+import sys
+from collections.abc import Iterator
+
+# The curve y^2 = x^3 - 3x + B modulo P, whose N points are the multiples of G.
+P = 2**256 - 2**224 + 2**192 + 2**96 - 1
+N = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
+B = 0x5AC635D8AA3A93E7B3EBBD55769886BC651D06B0CC53B0F63BCE3C3E27D2604B
+G = (
+    0x6B17D1F2E12C4247F8BCE6E563A440F277037D812DEB33A0F4A13945D898C296,
+    0x4FE342E2FE1A7F9B8EE7EB4A7C0F9E162BCE33576B315ECECBB6406837BF51F5,
+)
+
+R = 2**256  # The library holds a field element x in Montgomery form, as x * R mod P.
+
+Point = tuple[int, int]
+
+
+def pack(*numbers: int) -> bytes:
+    """The library's encoding: 32 big-endian bytes for each number."""
+    return b"".join(number.to_bytes(32, "big") for number in numbers)
+
+
+def inverse(x: int, modulus: int) -> int:
+    """1/x. Raises ValueError if x is a multiple of the modulus."""
+    return pow(x, -1, modulus)
+
+
+def on_curve(point: Point) -> bool:
+    """Whether point is a valid public key: reduced, and a solution of the equation."""
+    x, y = point
+    return 0 <= x < P and 0 <= y < P and (x**3 - 3 * x + B - y**2) % P == 0
+
+
+def lift(x: int) -> Point | None:
+    """One of the two points with this abscissa, or None if there are none."""
+    point = x, pow(x**3 - 3 * x + B, (P + 1) // 4, P)  # a square root, since P = 3 mod 4
+    return point if on_curve(point) else None
+
+
+def negate(point: Point) -> Point:
+    """-point."""
+    x, y = point
+    return x, -y % P
+
+
+def add(a: Point | None, b: Point | None) -> Point | None:
+    """a + b, by the chord and tangent rule."""
+    if a is None:
+        return b
+    if b is None:
+        return a
+    if a == negate(b):
+        return None
+    (x1, y1), (x2, y2) = a, b
+    rise, run = (3 * x1**2 - 3, 2 * y1) if a == b else (y2 - y1, x2 - x1)
+    slope = rise * inverse(run, P) % P
+    x3 = (slope**2 - x1 - x2) % P
+    return x3, (slope * (x1 - x3) - y1) % P
+
+
+def multiply(k: int, point: Point | None) -> Point | None:
+    """k * point, for any integer k."""
+    total = None
+    for bit in f"{k % N:b}":
+        total = add(total, total)
+        if bit == "1":
+            total = add(total, point)
+    return total
+
+
+def finite(point: Point | None) -> Point:
+    """point itself. Raises ValueError if it is the point at infinity."""
+    if point is None:
+        raise ValueError("the point at infinity has no coordinates")
+    return point
+
+
+def public_key(d: int) -> Point:
+    """d * G, for d not a multiple of N."""
+    return finite(multiply(d, G))
+
+
+def ecdh(d: int, peer: Point) -> int:
+    """The secret that the private key d shares with a valid public key."""
+    return finite(multiply(d, peer))[0]
+
+
+def digest_value(digest: bytes) -> int:
+    """A digest counts by its leftmost 256 bits, a shorter one by its value."""
+    return int.from_bytes(digest[:32], "big")
+
+
+def sign(d: int, digest: bytes, k: int) -> tuple[int, int]:
+    """The pair (r, s) for the nonce k. It is no signature if either is 0."""
+    r = public_key(k)[0] % N
+    return r, (digest_value(digest) + r * d) * inverse(k, N) % N
+
+
+def verify(signature: tuple[int, int], key: Point, digest: bytes) -> bool:
+    """Whether the key is valid and (r, s) is its signature on the digest."""
+    r, s = signature
+    if not (on_curve(key) and 0 < r < N and 0 < s < N):
+        return False
+    w = inverse(s, N)
+    point = add(multiply(digest_value(digest) * w, G), multiply(r * w, key))
+    return point is not None and point[0] % N == r
+
+
+def rfc6979_candidates(d: int, digest: bytes, extra: bytes = b"") -> Iterator[int]:
+    """RFC 6979's endless candidates for the nonce, with HMAC-SHA-256.
+
+    The nonce is the first in [1, N-1] that gives nonzero r and s. extra is the
+    additional data of section 3.6.
+    """
+
+    def mac(key: bytes, message: bytes) -> bytes:
+        return hmac.digest(key, message, "sha256")
+
+    seed = pack(d, digest_value(digest) % N) + extra
+    key, value = b"\x00" * 32, b"\x01" * 32
+    for separator in (b"\x00", b"\x01"):
+        key = mac(key, value + separator + seed)
+        value = mac(key, value)
+    while True:
+        value = mac(key, value)
+        yield int.from_bytes(value, "big")
+        key = mac(key, value + b"\x00")
+        value = mac(key, value)
+
+
+def _rfc5903_checks() -> Iterator[tuple[str, bool]]:
+    """The key agreement of RFC 5903, section 8.1."""
+    i = 0xC88F01F510D9AC3F70A292DAA2316DE544E9AAB8AFE84049C62A9C57862D1433
+    r = 0xC6EF9C5D78AE012A011164ACB397CE2088685D8F06BF9BE0B283AB46476BEE53
+    gi = (
+        0xDAD0B65394221CF9B051E1FECA5787D098DFE637FC90B9EF945D0C3772581180,
+        0x5271A0461CDB8252D61F1C456FA3E59AB1F45B33ACCF5F58389E0577B8990BB3,
+    )
+    gr = (
+        0xD12DFB5289C8D4F81208B70270398C342296970A0BCCB74C736FC7554494BF63,
+        0x56FBF3CA366CC23E8157854C13C58D6AAC23F046ADA30F8353E74F33039872AB,
+    )
+    shared = 0xD6840F6B42F6EDAFD13116E0E12565202FEF8E9ECE7DCE03812464D04B9442DE
+    yield "RFC 5903 public keys", (public_key(i), public_key(r)) == (gi, gr)
+    yield "RFC 5903 shared secret", ecdh(i, gr) == ecdh(r, gi) == shared
+
+
+def _rfc6979_checks() -> Iterator[tuple[str, bool]]:
+    """The signatures of RFC 6979, section A.2.5, on the message "sample"."""
+    d = 0xC9AFA9D845BA75166B5C215767B1D6934E50C3DB36E89B127B8A622B120F6721
+    key = (
+        0x60FED4BA255A9D31C961EB74C6356D68C049B8923B61FA6CE669622E60F29FB6,
+        0x7903FE1008B8BC99A41AE9E95628BC64F2F1B20C2D7E9F5177A3C294D4462299,
+    )
+    k_r_s = {
+        "sha1": (
+            0x882905F1227FD620FBF2ABF21244F0BA83D0DC3A9103DBBEE43A1FB858109DB4,
+            0x61340C88C3AAEBEB4F6D667F672CA9759A6CCAA9FA8811313039EE4A35471D32,
+            0x6D7F147DAC089441BB2E2FE8F7A3FA264B9C475098FDCF6E00D7C996E1B8B7EB,
+        ),
+        "sha256": (
+            0xA6E3C57DD01ABE90086538398355DD4C3B17AA873382B0F24D6129493D8AAD60,
+            0xEFD48B2AACB6A8FD1140DD9CD45E81D69D2C877B56AAF991C34D0EA84EAF3716,
+            0xF7CB1C942D657C41D436C7A1B6E29F65F3E900DBB9AFF4064DC4AB2F843ACDA8,
+        ),
+        "sha512": (
+            0x5FA81C63109BADB88C1F367B47DA606DA28CAD69AA22C4FE6AD7DF73A7173AA5,
+            0x8496A60B5E9B47C825488827E0495B0E3FA109EC4568FD3F8D1097678EB97F00,
+            0x2362AB1ADBE2B8ADF9CB9EDAB740EA6049C028114F2460F96554F61FAE3302FE,
+        ),
+    }
+    yield "RFC 6979 public key", public_key(d) == key
+    for name, (k, r, s) in k_r_s.items():
+        digest = hashlib.new(name, b"sample").digest()
+        yield f"RFC 6979 {name} signature", sign(d, digest, k) == (r, s)
+        yield f"RFC 6979 {name} verifies", verify((r, s), key, digest)
+        yield f"RFC 6979 {name} with another s is refused", not verify((r, s + 1), key, digest)
+        if name == "sha256":
+            yield "RFC 6979 nonce", next(rfc6979_candidates(d, digest)) == k
+
+
+def main() -> int:
+    """Check the model. Returns the exit status."""
+    checks = [
+        ("G has order N", on_curve(G) and multiply(N - 1, G) == negate(G)),
+        *_rfc5903_checks(),
+        *_rfc6979_checks(),
+    ]
+    failed = [name for name, passed in checks if not passed]
+    for name in failed:
+        print(f"FAIL {name}")
+    print(f"{len(checks) - len(failed)} passed, {len(failed)} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
