@@ -8,6 +8,7 @@ Run this file to check it against the values in RFC 5903 and RFC 6979.
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import hmac
 import sys
@@ -70,13 +71,22 @@ def add(a: Point | None, b: Point | None) -> Point | None:
     return x3, (slope * (x1 - x3) - y1) % P
 
 
+@functools.lru_cache(maxsize=32)
+def _doublings(point: Point | None) -> list[Point | None]:
+    """2^i * point, for i in [0, 256). Cached, since tests multiply a few points often."""
+    points = [point]
+    while len(points) < 256:
+        points.append(add(points[-1], points[-1]))
+    return points
+
+
 def multiply(k: int, point: Point | None) -> Point | None:
     """k * point, for any integer k."""
+    k %= N
     total = None
-    for bit in f"{k % N:b}":
-        total = add(total, total)
-        if bit == "1":
-            total = add(total, point)
+    for i, doubling in enumerate(_doublings(point)):
+        if k >> i & 1:
+            total = add(total, doubling)
     return total
 
 

@@ -1,0 +1,39 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Write the C suites' data headers from the model in p256.py. The cases are in tests/generate/."""
+
+import argparse
+import random
+from pathlib import Path
+
+from tests.generate import closedbox
+from tests.generate.size import Size
+
+BANNER = "/* Written by gen-test-data.py --size {size} --seed {seed}. Do not edit. */\n\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="where to write the headers")
+    parser.add_argument(
+        "--size",
+        choices=[size.value for size in Size],
+        default=Size.FULL.value,
+        help="tiny fits 16 KiB of RAM, small fits 256 KiB of flash (default: full, for a host)",
+    )
+    parser.add_argument("--seed", type=int, default=256, help="default: %(default)s")
+    args = parser.parse_args()
+
+    headers = {
+        "closedbox-data.h": closedbox.header(Size(args.size), random.Random(args.seed)),
+    }
+    try:
+        args.folder.mkdir(parents=True, exist_ok=True)
+        for name, text in headers.items():
+            (args.folder / name).write_text(BANNER.format(size=args.size, seed=args.seed) + text)
+    except OSError as error:
+        parser.exit(1, f"cannot write the headers: {error}\n")
+
+
+if __name__ == "__main__":
+    main()
