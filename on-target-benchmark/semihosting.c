@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* The console through Arm semihosting, which QEMU or a debug probe must serve. */
+#include <stdint.h>
+
+#include "tests/harness/port.h"
+
+enum { SYS_WRITE0 = 0x04, SYS_EXIT_EXTENDED = 0x20, APPLICATION_EXIT = 0x20026 };
+
+static void semihost(uint32_t operation, const void *argument)
+{
+    register uint32_t r0 __asm__("r0") = operation;
+    register const void *r1 __asm__("r1") = argument;
+    __asm__ volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
+}
+
+void port_write(const char *text)
+{
+    semihost(SYS_WRITE0, text);
+}
+
+void port_exit(int status)
+{
+    const uint32_t reason[2] = {APPLICATION_EXIT, (uint32_t)status};
+    semihost(SYS_EXIT_EXTENDED, reason);
+    for (;;) {
+    }
+}
