@@ -21,6 +21,7 @@ from tools.image import Image
 RNG_STACK = 384  # what the user's RNG may take
 FLASH_SIZE, RETURN = 0x40000, 0x100
 RAM_SIZE, STACK_TOP, STACK_SIZE = 0x10000, RAM + 0x8000, 0x4000
+TRACER = Path(__file__).with_name("tracer.c")
 PAINT = b"\xa5"
 ALIGNED_ONLY = ("ldrd", "strd", "ldm", "stm", "v")  # on every core
 
@@ -70,14 +71,29 @@ class Trace(ctypes.Structure):
 
 
 @functools.cache
-def tracer() -> ctypes.CDLL:
-    package, library = Path(unicorn.__file__).parent, workdir() / "tracer.so"
+def load_hooks(source: Path) -> ctypes.CDLL:
+    """Compile a C file against the emulator's library, and load it."""
+    package, library = Path(unicorn.__file__).parent, workdir() / f"{source.stem}.so"
     shell(
         *("cc", "-O2", "-shared", "-fPIC", f"-I{package}/include"),
-        *(Path(__file__).with_name("tracer.c"), package / "lib/libunicorn.so.2"),
-        *(f"-Wl,-rpath,{package}/lib", "-o", library),
+        *(source, package / "lib/libunicorn.so.2", f"-Wl,-rpath,{package}/lib", "-o", library),
     )
     return ctypes.CDLL(str(library))
+
+
+def boot(image: Image) -> Uc:
+    """A core with the image loaded and its RAM painted."""
+    if image.riscv:
+        cpu = Uc(unicorn.UC_ARCH_RISCV, unicorn.UC_MODE_RISCV32)
+    else:
+        cpu = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
+        cpu.reg_write(arm.UC_ARM_REG_FPEXC, 1 << 30)
+    cpu.mem_map(0, FLASH_SIZE, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
+    cpu.mem_map(RAM, RAM_SIZE, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
+    cpu.mem_write(RAM, PAINT * RAM_SIZE)
+    for address, data in image.sections.values():
+        cpu.mem_write(address, data)
+    return cpu
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +145,7 @@ class Machine:
 
         Buffers sit at odd addresses. A `kernel` gets aligned ones, and may destroy any register.
         """
-        cpu, abi = self._boot(), self.abi
+        cpu, abi = boot(self.image), self.abi
         buffers = self._pass(cpu, args, misalignment=int(not kernel))
         before = self._all_but(cpu, buffers)
         trace = Trace(block_limit=200_000_000, sp_reg=abi.sp, pc_reg=abi.pc, lowest_sp=STACK_TOP)
@@ -164,19 +180,6 @@ class Machine:
             scratch=tuple(map(cpu.reg_read, abi.scratch)),
             variable_time={op for _, block in self._ran(trace) for op in block.variable_time},
         )
-
-    def _boot(self) -> Uc:
-        if self.core.riscv:
-            cpu = Uc(unicorn.UC_ARCH_RISCV, unicorn.UC_MODE_RISCV32)
-        else:
-            cpu = Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
-            cpu.reg_write(arm.UC_ARM_REG_FPEXC, 1 << 30)
-        cpu.mem_map(0, FLASH_SIZE, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
-        cpu.mem_map(RAM, RAM_SIZE, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
-        cpu.mem_write(RAM, PAINT * RAM_SIZE)
-        for address, data in self.image.sections.values():
-            cpu.mem_write(address, data)
-        return cpu
 
     def _pass(
         self, cpu: Uc, args: tuple[Argument, ...], misalignment: int
@@ -214,7 +217,7 @@ class Machine:
         ):
             if (address := self.image.symbols.get(name, CODE) & ~1) < CODE:
                 cpu.hook_add(unicorn.UC_HOOK_CODE, action, begin=address, end=address)
-        if tracer().attach(cpu._uch, ctypes.byref(trace), self.watch_memory):
+        if load_hooks(TRACER).attach(cpu._uch, ctypes.byref(trace), self.watch_memory):
             raise Fault("the emulator refused the tracer")
         return yields
 
