@@ -1,0 +1,267 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/*
+ * PSA transparent driver entry points for P-256. Optional: this file replaces
+ * the one of the same name in Mbed TLS, and keeps Mbed TLS's header.
+ *
+ * Keys are held in PSA's export format: a key pair is its 32-byte scalar, a
+ * public key is 04 || X || Y. PSA_ERROR_NOT_SUPPORTED passes a request on to
+ * the built-in code, so it is kept for requests that are not for this driver.
+ *
+ * The dispatcher sends every import and export here, but the other operations
+ * only for P-256 and the right family of algorithms. Keys read back from
+ * storage skip import, so each operation checks its key's format again.
+ */
+#include "psa/crypto.h"
+
+#if defined(MBEDTLS_PSA_P256M_DRIVER_ENABLED)
+
+#include <string.h>
+
+#include "mbedtls/platform_util.h"
+#include "p256-m/p256-m.h"
+#include "p256-m_driver_entrypoints.h"
+
+#if defined(MBEDTLS_PSA_ACCEL_ALG_DETERMINISTIC_ECDSA)
+/* Included, so that Mbed TLS's lists of source files need no edit. */
+/* NOLINTBEGIN(bugprone-suspicious-include) */
+#include "p256-m/p256-rfc6979.c"
+#include "p256-m/p256-sha256.c"
+/* NOLINTEND(bugprone-suspicious-include) */
+#define DETERMINISTIC_SIGNER p256_ecdsa_sign_deterministic
+#else
+#define DETERMINISTIC_SIGNER NULL
+#endif
+
+#define KEY_PAIR_TYPE PSA_KEY_TYPE_ECC_KEY_PAIR(PSA_ECC_FAMILY_SECP_R1)
+#define PUBLIC_KEY_TYPE PSA_KEY_TYPE_ECC_PUBLIC_KEY(PSA_ECC_FAMILY_SECP_R1)
+
+#define KEY_BITS 256
+#define SCALAR_BYTES 32
+#define POINT_BYTES 65
+#define SECRET_BYTES 32
+#define SIGNATURE_BYTES 64
+
+/* The first byte of a point, in the only form that PSA allows */
+#define UNCOMPRESSED 0x04
+
+/* As in p256_gen_keypair. A sound draw is out of range with chance 2^-32. */
+#define KEY_DRAWS 4
+
+/* The PSA status for one of the library's. */
+static psa_status_t to_psa_status(int status)
+{
+    switch (status) {
+    case P256_SUCCESS:
+        return PSA_SUCCESS;
+    case P256_RANDOM_FAILED:
+        return PSA_ERROR_INSUFFICIENT_ENTROPY;
+    case P256_INVALID_PUBKEY:
+    case P256_INVALID_PRIVKEY:
+        return PSA_ERROR_INVALID_ARGUMENT;
+    case P256_INVALID_SIGNATURE:
+        return PSA_ERROR_INVALID_SIGNATURE;
+    default:
+        return PSA_ERROR_CORRUPTION_DETECTED;
+    }
+}
+
+/* The same, and on success *length = produced. */
+static psa_status_t to_psa_output(int status, size_t *length, size_t produced)
+{
+    if (status == P256_SUCCESS) {
+        *length = produced;
+    }
+    return to_psa_status(status);
+}
+
+/* Whether a key is a key pair of the right length. Its value is not read. */
+static int is_key_pair(const psa_key_attributes_t *attributes, size_t length)
+{
+    return psa_get_key_type(attributes) == KEY_PAIR_TYPE && length == SCALAR_BYTES;
+}
+
+/* Whether data has the form 04 || X || Y. The library checks X and Y. */
+static int is_point(const uint8_t *data, size_t length)
+{
+    return length == POINT_BYTES && data[0] == UNCOMPRESSED;
+}
+
+/* A function with the contract of p256_ecdsa_sign */
+typedef int signer(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash, size_t hlen);
+
+/*
+ * The function that signs by alg, or NULL. RFC 6979 derives the nonce with the
+ * HMAC of the message's own hash, and the library has only HMAC-SHA-256.
+ */
+static signer *find_signer(psa_algorithm_t alg)
+{
+    if (alg == PSA_ALG_DETERMINISTIC_ECDSA(PSA_ALG_SHA_256)) {
+        return DETERMINISTIC_SIGNER;
+    }
+    return PSA_ALG_IS_RANDOMIZED_ECDSA(alg) ? p256_ecdsa_sign : NULL;
+}
+
+/*
+ * Validate a key and copy it to key_buffer. The attributes may give no size, so
+ * a key is for this curve if either its stated size or its length says so. The
+ * core refuses a stated size that differs from *bits.
+ */
+psa_status_t p256_transparent_import_key(const psa_key_attributes_t *attributes,
+                                         const uint8_t *data, size_t data_length,
+                                         uint8_t *key_buffer, size_t key_buffer_size,
+                                         size_t *key_buffer_length, size_t *bits)
+{
+    const psa_key_type_t type = psa_get_key_type(attributes);
+    const size_t length = type == KEY_PAIR_TYPE ? SCALAR_BYTES : POINT_BYTES;
+    int status;
+
+    if (type != KEY_PAIR_TYPE && type != PUBLIC_KEY_TYPE) {
+        return PSA_ERROR_NOT_SUPPORTED;
+    }
+    if (psa_get_key_bits(attributes) != KEY_BITS && data_length != length) {
+        return PSA_ERROR_NOT_SUPPORTED;
+    }
+
+    if (is_key_pair(attributes, data_length)) {
+        status = p256_validate_privkey(data);
+    } else if (type == PUBLIC_KEY_TYPE && is_point(data, data_length)) {
+        status = p256_validate_pubkey(data + 1);
+    } else {
+        return PSA_ERROR_INVALID_ARGUMENT;
+    }
+    if (status != P256_SUCCESS) {
+        return to_psa_status(status);
+    }
+    if (key_buffer_size < length) {
+        return PSA_ERROR_BUFFER_TOO_SMALL;
+    }
+
+    memcpy(key_buffer, data, length);
+    *key_buffer_length = length;
+    *bits = KEY_BITS;
+    return PSA_SUCCESS;
+}
+
+/* Compute a key pair's public key. The core exports a public key by itself. */
+psa_status_t p256_transparent_export_public_key(const psa_key_attributes_t *attributes,
+                                                const uint8_t *key_buffer, size_t key_buffer_size,
+                                                uint8_t *data, size_t data_size,
+                                                size_t *data_length)
+{
+    int status;
+
+    if (psa_get_key_type(attributes) != KEY_PAIR_TYPE || psa_get_key_bits(attributes) != KEY_BITS) {
+        return PSA_ERROR_NOT_SUPPORTED;
+    }
+    if (!is_key_pair(attributes, key_buffer_size)) {
+        return PSA_ERROR_INVALID_ARGUMENT;
+    }
+    if (data_size < POINT_BYTES) {
+        return PSA_ERROR_BUFFER_TOO_SMALL;
+    }
+
+    status = p256_public_from_private(data + 1, key_buffer);
+    data[0] = status == P256_SUCCESS ? UNCOMPRESSED : 0;
+    return to_psa_output(status, data_length, POINT_BYTES);
+}
+
+/*
+ * Draw a scalar in [1, n-1]. PSA stores no public key, so none is computed.
+ * If the generator fails, key_buffer is wiped.
+ */
+psa_status_t p256_transparent_generate_key(const psa_key_attributes_t *attributes,
+                                           uint8_t *key_buffer, size_t key_buffer_size,
+                                           size_t *key_buffer_length)
+{
+    (void)attributes;
+
+    if (key_buffer_size < SCALAR_BYTES) {
+        return PSA_ERROR_BUFFER_TOO_SMALL;
+    }
+
+    for (unsigned draw = 0; draw < KEY_DRAWS; draw++) {
+        if (psa_generate_random(key_buffer, SCALAR_BYTES) != PSA_SUCCESS) {
+            break;
+        }
+        if (p256_validate_privkey(key_buffer) == P256_SUCCESS) {
+            *key_buffer_length = SCALAR_BYTES;
+            return PSA_SUCCESS;
+        }
+    }
+    mbedtls_platform_zeroize(key_buffer, SCALAR_BYTES);
+    return PSA_ERROR_INSUFFICIENT_ENTROPY;
+}
+
+/* ECDH. A peer key that is not a valid 04 || X || Y is an invalid argument. */
+psa_status_t p256_transparent_key_agreement(const psa_key_attributes_t *attributes,
+                                            const uint8_t *key_buffer, size_t key_buffer_size,
+                                            psa_algorithm_t alg, const uint8_t *peer_key,
+                                            size_t peer_key_length, uint8_t *shared_secret,
+                                            size_t shared_secret_size, size_t *shared_secret_length)
+{
+    (void)alg;
+
+    if (!is_key_pair(attributes, key_buffer_size) || !is_point(peer_key, peer_key_length)) {
+        return PSA_ERROR_INVALID_ARGUMENT;
+    }
+    if (shared_secret_size < SECRET_BYTES) {
+        return PSA_ERROR_BUFFER_TOO_SMALL;
+    }
+    return to_psa_output(p256_ecdh_shared_secret(shared_secret, key_buffer, peer_key + 1),
+                         shared_secret_length, SECRET_BYTES);
+}
+
+/* ECDSA signature, r || s. Deterministic requests come only with the dispatch patch. */
+psa_status_t p256_transparent_sign_hash(const psa_key_attributes_t *attributes,
+                                        const uint8_t *key_buffer, size_t key_buffer_size,
+                                        psa_algorithm_t alg, const uint8_t *hash,
+                                        size_t hash_length, uint8_t *signature,
+                                        size_t signature_size, size_t *signature_length)
+{
+    signer *const sign = find_signer(alg);
+
+    if (sign == NULL) {
+        return PSA_ERROR_NOT_SUPPORTED;
+    }
+    if (!is_key_pair(attributes, key_buffer_size)) {
+        return PSA_ERROR_INVALID_ARGUMENT;
+    }
+    if (signature_size < SIGNATURE_BYTES) {
+        return PSA_ERROR_BUFFER_TOO_SMALL;
+    }
+    return to_psa_output(sign(signature, key_buffer, hash, hash_length), signature_length,
+                         SIGNATURE_BYTES);
+}
+
+/* ECDSA verification, with a public key or a key pair. Never draws. */
+psa_status_t p256_transparent_verify_hash(const psa_key_attributes_t *attributes,
+                                          const uint8_t *key_buffer, size_t key_buffer_size,
+                                          psa_algorithm_t alg, const uint8_t *hash,
+                                          size_t hash_length, const uint8_t *signature,
+                                          size_t signature_length)
+{
+    uint8_t computed[POINT_BYTES];
+    const uint8_t *point = key_buffer;
+    size_t point_length = key_buffer_size;
+
+    (void)alg;
+
+    if (psa_get_key_type(attributes) == KEY_PAIR_TYPE) {
+        const psa_status_t status = p256_transparent_export_public_key(
+            attributes, key_buffer, key_buffer_size, computed, sizeof computed, &point_length);
+
+        if (status != PSA_SUCCESS) {
+            return status;
+        }
+        point = computed;
+    }
+    if (!is_point(point, point_length)) {
+        return PSA_ERROR_INVALID_ARGUMENT;
+    }
+    if (signature_length != SIGNATURE_BYTES) {
+        return PSA_ERROR_INVALID_SIGNATURE;
+    }
+    return to_psa_status(p256_ecdsa_verify(signature, point + 1, hash, hash_length));
+}
+
+#endif /* MBEDTLS_PSA_P256M_DRIVER_ENABLED */
