@@ -1,0 +1,160 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Installs the library in a copy of Mbed TLS and builds it, by the commands of docs/mbedtls.md."""
+
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from tests.mbedtls import source
+from tools.cross import ROOT, Fault, shell
+
+GUIDE = ROOT / "docs/mbedtls.md"
+STEPS = dict(re.findall(r"<!-- step: (\S+) -->\n```sh\n(.*?)```", GUIDE.read_text(), re.DOTALL))
+
+DRIVER = "3rdparty/p256-m"
+SUITES = (
+    "psa_crypto",
+    "psa_crypto_generate_key.generated",
+    "psa_crypto_not_supported.generated",
+    "psa_crypto_op_fail.generated",
+    "pk",
+    "pkparse",
+    "pkwrite",
+    "ssl",
+)
+FUNCTIONS = (
+    "p256_gen_keypair",
+    "p256_ecdh_shared_secret",
+    "p256_ecdsa_sign",
+    "p256_ecdsa_verify",
+    "p256_validate_pubkey",
+    "p256_validate_privkey",
+    "p256_public_from_private",
+)
+PROBE = ROOT / "tests/mbedtls/psa-probe.c"
+
+# The fixtures of conftest.py. "stock" and "psa" say whose entry points a build has.
+DRIVER_ONLY = ("only_stock", "only_stock_fast", "only_psa", "only_psa_fast")
+MIXED = ("mixed_stock", "mixed_psa", "mixed_psa_fast")  # the driver beside the built-in curves
+WITH_DRIVER = DRIVER_ONLY + MIXED
+
+
+@dataclass(frozen=True)
+class Build:
+    """The products of one build, set aside so that its tree can go on to the next."""
+
+    name: str
+    folder: Path
+    tree: "Tree"
+
+    @property
+    def our_entry_points(self) -> bool:
+        return "psa" in self.name
+
+    @property
+    def fast(self) -> bool:
+        return "fast" in self.name
+
+
+def symbols(path: Path, *options: str) -> set[str]:
+    """The names that an object, archive or program defines."""
+    lines = shell("nm", "--defined-only", "--portability", *options, path).splitlines()
+    return {line.split()[0] for line in lines if line and not line.endswith(":")}
+
+
+class Tree:
+    """A copy of Mbed TLS. Successive builds in it recompile only what differs."""
+
+    def __init__(self, original: Path, folder: Path) -> None:
+        self.root = folder / "mbedtls"
+        self.out = folder / "out"
+        self.config = self.root / "include/mbedtls/mbedtls_config.h"
+        self.steps_run: set[str] = set()
+        source.copy(original, self.root)
+        # The user may have applied the patch already. Undo it in the copy.
+        self.run(
+            'patch -d "$MBEDTLS" -p1 --reverse --force --reject-file=- --no-backup-if-mismatch'
+            ' <"$P256/psa/deterministic-ecdsa.patch" || true'
+        )
+
+    def run(self, script: str) -> None:
+        """Run shell commands with the guide's variables set."""
+        # An outer make's variables, such as BUILD, must not reach Mbed TLS's.
+        inherited = {k: v for k, v in os.environ.items() if k not in ("MAKEFLAGS", "MFLAGS")}
+        variables = {
+            "P256": str(ROOT),
+            "MBEDTLS": str(self.root),
+            "CONFIG": str(self.config),
+            "OUT": str(self.out),
+            "CFLAGS": "-O0",
+            "CMAKE_GENERATOR": "Ninja",
+            "CMAKE_BUILD_PARALLEL_LEVEL": "1",
+        }
+        done = subprocess.run(
+            ["sh", "-euc", script],
+            env=inherited | variables,
+            cwd=self.root.parent,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
+        if done.returncode:
+            raise Fault(f"in {self.root.parent}:\n{script}\n{done.stdout[-4000:]}")
+
+    def steps(self, *names: str) -> None:
+        """Run blocks of the guide."""
+        for name in names:
+            self.run(STEPS[name])
+            self.steps_run.add(name)
+
+    def select_fast(self) -> None:
+        """Switch to P256_FAST. Only p256-m.c reads the macro, so nothing else need rebuild."""
+        before = self.config.stat()
+        self.steps("fast", "install")
+        os.utime(self.config, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    def includes(self) -> list[str]:
+        """The flags under which a file sees this tree's headers and configuration."""
+        flags = [f"-I{self.root}/include"]
+        if not self.config.is_relative_to(self.root):
+            flags.append(f'-DMBEDTLS_CONFIG_FILE="{self.config}"')
+        return flags
+
+    def build_with_cmake(self, name: str) -> Build:
+        """Build the libraries, the suites and the TLS programs in the configured folder."""
+        suites = [f"test_suite_{suite}" for suite in SUITES]
+        self.run(f'cmake --build "$OUT" --target ssl_client2 ssl_server2 {" ".join(suites)}')
+        return self._set_aside(
+            name,
+            self.out / DRIVER / "CMakeFiles/p256m.dir/p256-m/p256-m.c.o",
+            [self.out / "library/libmbedcrypto.a", self.out / DRIVER / "libp256m.a"],
+            [self.out / "tests" / (suite + end) for suite in suites for end in ("", ".datax")]
+            + [self.out / f"programs/ssl/ssl_{role}2" for role in ("client", "server")],
+        )
+
+    def build_with_make(self, name: str) -> Build:
+        """Build the libraries. Make tracks no headers, so drop the objects that see the driver."""
+        library = self.root / "library"
+        dispatchers = [library / "psa_crypto.o", *library.glob("psa_crypto_driver_wrappers*.o")]
+        for stale in (*dispatchers, *(self.root / DRIVER).rglob("*.o")):
+            stale.unlink(missing_ok=True)
+        self.steps("make")
+        core = self.root / DRIVER / "p256-m/p256-m.o"
+        return self._set_aside(name, core, [library / "libmbedcrypto.a"], [])
+
+    def _set_aside(self, name: str, core: Path, archives: list[Path], rest: list[Path]) -> Build:
+        folder = self.out / name  # a suite looks for ../framework beside its own folder
+        folder.mkdir(parents=True)
+        shutil.copy(core, folder / "p256-m.o")
+        for product in archives + rest:
+            shutil.copy(product, folder)
+        wraps = [f"-Wl,--wrap={symbol}" for symbol in (*FUNCTIONS, "psa_generate_random")]
+        warnings = ("-std=c99", "-Wall", "-Wextra", "-Werror")
+        probe = folder / "psa-probe"
+        shell("cc", *warnings, f"-I{ROOT}", *self.includes(), PROBE, *archives, *wraps, "-o", probe)
+        return Build(name, folder, self)

@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Eight builds of Mbed TLS, from three compilations of it: each starts from the one before."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.mbedtls import source
+from tests.mbedtls.builds import Tree
+from tools.cross import ROOT, Fault, require
+
+WORK = (ROOT / os.environ.get("BUILD", "build") / "mbedtls").resolve()
+TOOLS = ("cc", "gcc", "clang", "clang-tidy", "cmake", "ninja", "make", "nm", "openssl", "patch")
+
+
+@pytest.fixture(scope="session")
+def original():
+    """The source, which must be the same after the last test."""
+    chosen = os.environ.get("MBEDTLS_DIR")
+    try:
+        for tool in TOOLS:
+            require(tool)
+        tree = Path(chosen).expanduser().resolve() if chosen else source.debian_tree(WORK)
+        source.check(tree)
+    except Fault as fault:
+        pytest.exit(str(fault), returncode=1)
+    before = source.fingerprint(tree)
+    yield tree
+    assert source.fingerprint(tree) == before, f"{tree} was changed"
+
+
+@pytest.fixture(scope="session")
+def new_tree(original):
+    """Makes a copy of the source with our two files in it. It stays until the next run."""
+
+    def make(name):
+        shutil.rmtree(WORK / name, ignore_errors=True)
+        tree = Tree(original, WORK / name)
+        tree.steps("install")
+        return tree
+
+    return make
+
+
+@pytest.fixture
+def build(request):
+    """The build that a test names as its indirect parameter."""
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def only_stock(new_tree):
+    tree = new_tree("stock")
+    tree.config = tree.root.parent / "config.h"
+    tree.steps("driver-only", "cmake")
+    return tree.build_with_cmake("only_stock")
+
+
+@pytest.fixture(scope="session")
+def only_stock_fast(only_stock):
+    only_stock.tree.select_fast()
+    return only_stock.tree.build_with_cmake("only_stock_fast")
+
+
+@pytest.fixture(scope="session")
+def only_psa(new_tree):
+    tree = new_tree("psa")
+    tree.config = tree.root.parent / "config.h"
+    tree.steps("driver-only", "entry-points", "deterministic", "cmake")
+    return tree.build_with_cmake("only_psa")
+
+
+@pytest.fixture(scope="session")
+def only_psa_fast(only_psa):
+    only_psa.tree.select_fast()
+    return only_psa.tree.build_with_cmake("only_psa_fast")
+
+
+@pytest.fixture(scope="session")
+def driver_off(new_tree):
+    tree = new_tree("mixed")
+    tree.run(
+        'python3 "$MBEDTLS/scripts/config.py" -f "$CONFIG" unset MBEDTLS_PSA_P256M_DRIVER_ENABLED'
+    )
+    return tree.build_with_make("driver_off")
+
+
+@pytest.fixture(scope="session")
+def mixed_stock(driver_off):
+    driver_off.tree.steps("enable")
+    return driver_off.tree.build_with_make("mixed_stock")
+
+
+@pytest.fixture(scope="session")
+def mixed_psa(mixed_stock):
+    mixed_stock.tree.steps("entry-points")
+    return mixed_stock.tree.build_with_make("mixed_psa")
+
+
+@pytest.fixture(scope="session")
+def mixed_psa_fast(mixed_psa):
+    mixed_psa.tree.steps("deterministic", "fast")
+    return mixed_psa.tree.build_with_make("mixed_psa_fast")

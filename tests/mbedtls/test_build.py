@@ -1,0 +1,121 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""What the builds hold, and how our files compile inside the tree."""
+
+import re
+
+import pytest
+
+from tests.mbedtls.builds import (
+    DRIVER,
+    DRIVER_ONLY,
+    FUNCTIONS,
+    GUIDE,
+    PROBE,
+    STEPS,
+    WITH_DRIVER,
+    symbols,
+)
+from tools.cross import ROOT, shell
+
+BUILT_IN = re.compile(r"mbedtls_(mpi|ecp|ecdh|ecdsa_(sign|verify|read|write)|psa_ec(p|dsa))")
+ONLY_OURS = "p256_internal_sign"  # the stock library has no such function
+
+WARNINGS = (
+    "-std=c99 -Werror -Wall -Wextra -Wpedantic -Wconversion -Wwrite-strings -Wmissing-prototypes"
+    " -Wformat=2 -Wvla -Wshadow -Wcast-qual -Wpointer-arith -Wimplicit-fallthrough"
+)
+COMPILERS = {
+    "gcc": "gcc -Wlogical-op -O2",
+    "clang": "clang -Os",
+    "cortex-m0": "arm-none-eabi-gcc -Wlogical-op -Os -mthumb -mcpu=cortex-m0",
+    "cortex-m33": "arm-none-eabi-gcc -Wlogical-op -Os -mthumb -mcpu=cortex-m33",
+}
+ENTRY_POINTS = "p256-m_driver_entrypoints.c"
+CORE = "p256-m/p256-m.c"
+DRIVER_ON = "-DMBEDTLS_PSA_P256M_DRIVER_ENABLED"
+
+
+@pytest.mark.parametrize("build", DRIVER_ONLY, indirect=True)
+def test_driver_only_programs_hold_our_code_and_no_ecp_or_bignum(build):
+    for program in ("ssl_client2", "ssl_server2", "test_suite_psa_crypto"):
+        names = symbols(build.folder / program)
+        assert names >= {*FUNCTIONS, ONLY_OURS}
+        assert not set(filter(BUILT_IN.match, names))
+    assert not set(filter(BUILT_IN.match, symbols(build.folder / "libmbedcrypto.a")))
+
+
+def test_driver_off_exports_nothing(driver_off):
+    assert not symbols(driver_off.folder / "p256-m.o", "--extern-only")
+    names = symbols(driver_off.folder / "libmbedcrypto.a", "--extern-only")
+    assert not {name for name in names if name.startswith("p256_")}
+    assert set(filter(BUILT_IN.match, names)) >= {"mbedtls_ecp_mul", "mbedtls_mpi_add_mpi"}
+
+
+@pytest.mark.parametrize("build", WITH_DRIVER, indirect=True)
+def test_profile_is_the_one_asked_for(build):
+    """Only P256_FAST has variable-time routines."""
+    names = symbols(build.folder / "p256-m.o")
+    assert ONLY_OURS in names
+    assert any(name.endswith("_var") for name in names) == build.fast
+
+
+@pytest.fixture(scope="module")
+def tree(new_tree):
+    """A tree with every file of ours, and the driver off. It is never built whole."""
+    tree = new_tree("files")
+    tree.steps("entry-points", "deterministic", "fast")
+    tree.config.write_text(
+        "#define MBEDTLS_PSA_CRYPTO_CLIENT\n#define MBEDTLS_PSA_ACCEL_ALG_DETERMINISTIC_ECDSA\n"
+    )
+    return tree
+
+
+def compile_in(tree, source, *flags, compiler="gcc"):
+    """Compile a file of the driver's folder, with no more include path than Make gives it."""
+    output = tree.root.parent / "file.o"
+    command = (*COMPILERS[compiler].split(), *WARNINGS.split(), f"-isystem{tree.root}/include")
+    shell(*command, *flags, "-c", tree.root / DRIVER / source, "-o", output)
+    return output
+
+
+@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize(
+    "file", [(CORE,), (CORE, "-DP256_FAST"), (ENTRY_POINTS,)], ids=["default", "fast", "psa"]
+)
+def test_no_warning_and_no_export_unless_the_driver_is_on(tree, file, compiler):
+    assert not symbols(compile_in(tree, *file, compiler=compiler), "--extern-only")
+    exported = symbols(compile_in(tree, *file, DRIVER_ON, compiler=compiler), "--extern-only")
+    assert exported
+    assert all(name.startswith("p256_") for name in exported)
+
+
+@pytest.mark.parametrize("source", [CORE, ENTRY_POINTS])
+def test_generator_follows_a_renaming_by_the_headers(tree, source):
+    """Secure-partition builds rename the PSA functions in a header that psa/crypto.h includes."""
+    (tree.root / "include/crypto_spe.h").write_text("#define psa_generate_random spe_random\n")
+    output = compile_in(tree, source, DRIVER_ON, "-DMBEDTLS_PSA_CRYPTO_SPM", "-O0")
+    needed = shell("nm", "--undefined-only", output).split()
+    assert "spe_random" in needed
+    assert "psa_generate_random" not in needed
+
+
+def test_macro_stands_in_for_detection(tree):
+    """Outside the tree nothing is detected, as with a compiler that lacks __has_include."""
+    source = ROOT / "p256-m.c"
+    assert "p256_generate_random" in shell("nm", "-u", compile_in(tree, source, "-O0")).split()
+    assert not symbols(compile_in(tree, source, "-O0", "-DP256_IN_MBEDTLS"), "--extern-only")
+    output = compile_in(tree, source, "-O0", "-DP256_IN_MBEDTLS", DRIVER_ON)
+    assert "psa_generate_random" in shell("nm", "-u", output).split()
+
+
+def test_clang_tidy(tree):
+    """`make lint` has no Mbed TLS headers, so it leaves these two files to us."""
+    flags = ("-std=c99", DRIVER_ON, f"-I{ROOT}", f"-isystem{tree.root}/include")
+    files = (ROOT / "psa" / ENTRY_POINTS, PROBE)
+    tidy = ("clang-tidy", "--quiet", "--warnings-as-errors=*", *files)
+    assert not shell(*tidy, "--", *flags, f"-isystem{tree.root / DRIVER}")
+
+
+def test_every_command_of_the_guide_has_run(only_psa_fast, mixed_psa_fast):
+    assert GUIDE.read_text().count("```sh") == len(STEPS)
+    assert only_psa_fast.tree.steps_run | mixed_psa_fast.tree.steps_run == set(STEPS)

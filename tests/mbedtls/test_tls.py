@@ -1,0 +1,153 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Mutually authenticated handshakes between the driver-only builds and OpenSSL, on loopback."""
+
+import contextlib
+import re
+import socket
+import ssl
+import subprocess
+import time
+
+import pytest
+
+from tests.mbedtls.builds import DRIVER_ONLY
+from tools.cross import shell
+
+LOOPBACK = "127.0.0.1"
+PATIENCE = 120  # seconds, after which a silent peer fails the test rather than hanging it
+NOT_SIGNED = "The certificate is not correctly signed by the trusted CA"
+
+pytestmark = [
+    pytest.mark.parametrize("version", ["1.2", "1.3"]),
+    pytest.mark.parametrize("build", DRIVER_ONLY, indirect=True),
+]
+
+
+@pytest.fixture(scope="module")
+def pki(tmp_path_factory):
+    """A CA, a server and a client. NAME-bad.crt is NAME.crt with one bit of s flipped."""
+    folder = tmp_path_factory.mktemp("pki")
+    for name, subject in (("ca", "Test CA"), ("server", "localhost"), ("client", "Test client")):
+        request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -days 2"
+        request += f" -keyout {name}.key -out {name}.crt"
+        if name != "ca":
+            request += " -CA ca.crt -CAkey ca.key -addext basicConstraints=CA:FALSE"
+        shell("env", "-C", folder, *request.split(), "-subj", f"/CN={subject}")
+        der = bytearray(ssl.PEM_cert_to_DER_cert((folder / f"{name}.crt").read_text()))
+        der[-1] ^= 1
+        (folder / f"{name}-bad.crt").write_text(ssl.DER_cert_to_PEM_cert(bytes(der)))
+    return folder
+
+
+@contextlib.contextmanager
+def serving(command, cwd, log):
+    """Run a server. Yields a function that waits for a pattern in its output."""
+
+    def expect(pattern):
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            ended = server.poll() is not None
+            if match := re.search(pattern, log.read_text(), re.DOTALL):
+                return match
+            assert not ended and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.02)
+
+    with (
+        log.open("w") as output,
+        subprocess.Popen(
+            command, cwd=cwd, stdin=subprocess.PIPE, stdout=output, stderr=output
+        ) as server,
+    ):
+        try:
+            yield expect
+        finally:
+            server.kill()
+
+
+def run_client(command, cwd, request=""):
+    return subprocess.run(
+        command,
+        cwd=cwd,
+        input=request,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        timeout=PATIENCE,
+        check=False,
+    )
+
+
+def mbedtls(build, role, version, port):
+    options = (
+        f"server_addr={LOOPBACK} server_port={port} force_version=tls{version.replace('.', '')}"
+        f" auth_mode=required ca_file=ca.crt crt_file={role}.crt key_file={role}.key"
+    )
+    return [build.folder / f"ssl_{role}2", *options.split()]
+
+
+def openssl(role, version, certificate):
+    return (
+        f"openssl s_{role} -tls{version.replace('.', '_')} -groups P-256 -verify_return_error"
+        f" -CAfile ca.crt -cert {certificate} -key {role}.key"
+    ).split()
+
+
+def as_client(build, version, pki, log, peer_certificate):
+    """One connection from Mbed TLS. Returns its finished process and OpenSSL's output."""
+    command = openssl("server", version, peer_certificate)
+    command += f"-accept {LOOPBACK}:0 -naccept 1 -Verify 1 -www".split()
+    with serving(command, pki, log) as expect:
+        port = expect(r"ACCEPT [\d.]+:(\d+)\n")[1]
+        client = run_client(mbedtls(build, "client", version, port), pki)
+        return client, log.read_text()
+
+
+def as_server(build, version, pki, log, peer_certificate):
+    """One connection from OpenSSL. Returns its finished process and Mbed TLS's output."""
+    with socket.socket() as finder:  # ssl_server2 cannot report a port that the system chose
+        finder.bind((LOOPBACK, 0))
+        port = finder.getsockname()[1]
+    command = openssl("client", version, peer_certificate)
+    command += f"-connect {LOOPBACK}:{port} -verify_hostname localhost -ign_eof".split()
+    with serving(mbedtls(build, "server", version, port), pki, log) as expect:
+        expect("Waiting for a remote connection")
+        client = run_client(command, pki, "GET / HTTP/1.0\r\n\r\n")
+        expect("Performing the SSL/TLS handshake.*Waiting for a remote connection")
+        return client, log.read_text()
+
+
+def assert_authenticated(output, version, peer):
+    """Check the account that one of Mbed TLS's programs gives."""
+    assert f"Protocol is TLSv{version}" in output
+    assert "Verifying peer X.509 certificate... ok" in output
+    assert re.search(f"subject name +: CN={peer}", output)
+
+
+def test_client(build, version, pki, tmp_path):
+    client, server_output = as_client(build, version, pki, tmp_path / "log", "server.crt")
+    assert client.returncode == 0, client.stdout
+    assert_authenticated(client.stdout, version, "localhost")
+    assert re.search(r"depth=0 CN ?= ?Test client\nverify return:1", server_output)
+    assert "HTTP/1.0 200" in client.stdout
+
+
+def test_server(build, version, pki, tmp_path):
+    client, server_output = as_server(build, version, pki, tmp_path / "log", "client.crt")
+    assert client.returncode == 0, client.stdout
+    assert_authenticated(server_output, version, "Test client")
+    assert "Verification: OK" in client.stdout
+    assert "HTTP/1.0 200" in client.stdout
+
+
+def test_client_refuses_a_bad_certificate_signature(build, version, pki, tmp_path):
+    client, _ = as_client(build, version, pki, tmp_path / "log", "server-bad.crt")
+    assert client.returncode != 0
+    assert "X509 - Certificate verification failed" in client.stdout
+    assert "HTTP/1.0 200" not in client.stdout
+
+
+def test_server_refuses_a_bad_certificate_signature(build, version, pki, tmp_path):
+    client, server_output = as_server(build, version, pki, tmp_path / "log", "client-bad.crt")
+    assert client.returncode != 0
+    assert NOT_SIGNED in server_output
+    assert "HTTP/1.0 200" not in client.stdout
