@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Run clang-tidy on C files, each with the targets and macros that it is written for.
+
+Arguments that start with "-" are compiler flags for every file.
+"""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from fnmatch import fnmatch
+from pathlib import Path
+
+import unicorn
+
+from tools.cross import workdir
+from tools.nist import cases
+
+HOST = ""
+M0 = "--target=arm-none-eabi -mcpu=cortex-m0 -ffreestanding"
+M4 = "--target=arm-none-eabi -mcpu=cortex-m4 -ffreestanding"
+A7 = "--target=arm-none-eabi -mcpu=cortex-a7 -ffreestanding"
+RV32 = "--target=riscv32-unknown-elf -ffreestanding"
+
+# The first pattern that matches gives a file's builds.
+BUILDS = {
+    "p256-m.c": [
+        f"{back_end} {profile}"
+        for back_end in (HOST, "-DMUL64_IS_CONSTANT_TIME -DP256_YIELD", M0, M4)
+        for profile in ("", "-DP256_FAST")
+    ],
+    "test-openbox.c": [HOST, "-DP256_FAST"],
+    "on-target-benchmark/linux.c": [A7, RV32],
+    "on-target-benchmark/*": [M4],
+    "tests/targets/ports/avr.c": ["--target=avr -mmcu=atmega1284p -isystem /usr/lib/avr/include"],
+    "tests/targets/ports/msp430.c": ["--target=msp430 -ffreestanding"],
+    # These need Mbed TLS's headers, so `make test-mbedtls` runs clang-tidy on them.
+    "psa/*": [],
+    "tests/mbedtls/*": [],
+    "*": [HOST],
+}
+
+
+def tidy(source: str, flags: list[str]) -> bool:
+    """Whether the file is clean. Prints what was found."""
+    standard = "-std=c++11" if source.endswith(".cpp") else "-std=c99"
+    command = ["clang-tidy-14", "--quiet", source, "--", standard, *flags]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        print(f"{' '.join(command)}\n{done.stdout or done.stderr}", flush=True)
+    return done.returncode == 0
+
+
+def main(arguments: list[str]) -> int:
+    # The NIST runner's real tables come from files outside the project.
+    placeholder = workdir()
+    (placeholder / "nist-data.h").write_text(cases.header({n: [("", "{0}")] for n in cases.FILES}))
+
+    common = ["-I.", "-Iextras", f"-I{placeholder}"]
+    common += ["-isystem", str(Path(unicorn.__file__).with_name("include"))]
+    common += [argument for argument in arguments if argument.startswith("-")]
+    with ThreadPoolExecutor(2) as pool:
+        runs = [
+            pool.submit(tidy, source, [*common, *flags.split()])
+            for source in arguments
+            if not source.startswith("-")
+            for flags in next(BUILDS[pattern] for pattern in BUILDS if fnmatch(source, pattern))
+        ]
+    failed = sum(not run.result() for run in runs)
+    print(f"{len(runs) - failed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
