@@ -7,8 +7,8 @@ SECTIONS {
     .ARM.exidx : { *(.ARM.exidx*) }
     .got : ALIGN(4) { *(.got.plt) *(.got) data_image = .; }
 
-    .data RAM_START : AT(data_image) { data_start = .; *(.data*) . = ALIGN(4); data_end = .; }
-    .bss (NOLOAD) : { *(.bss*) *(COMMON) . = ALIGN(4); bss_end = .; }
+    .data RAM_START : AT(data_image) { data_start = .; *(.data*) . = ALIGN(8); data_end = .; }
+    .bss data_end (NOLOAD) : { *(.bss*) *(COMMON) . = ALIGN(4); bss_end = .; }
 
     stack_top = RAM_START + RAM_SIZE;
 }

@@ -189,6 +189,8 @@ class Machine:
         for index, arg in enumerate(args):
             address = STACK_TOP + 0x1000 * (1 + args.index(arg)) + misalignment
             if isinstance(arg, bytes):
+                if len(arg) >= 0x1000 and any(not isinstance(a, int) for a in args[index + 1 :]):
+                    raise Fault("only the last buffer may take 4 KiB or more")
                 cpu.mem_write(address, arg)
             elif isinstance(arg, Out) and index == args.index(arg):
                 cpu.mem_write(address, arg.initial)

@@ -1,0 +1,118 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Plot flash against cycles as SVG, with a panel for each core and metric."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from xml.sax.saxutils import escape
+
+from tools.bench.figures import CORE_NAMES, Figures
+
+PANELS = {"all_four": "keygen + ECDH + sign + verify", "ecdh": "ECDH"}
+WIDTH, HEIGHT = 370, 220  # of one panel's axes
+LEFT, TOP, RIGHT, BOTTOM = 60, 44, 20, 44  # the margins around them
+MOST_KIB = 10
+OURS, PEER, GRID, INK = "#c2410c", "#475569", "#e2e8f0", "#0f172a"
+LETTER_WIDTH, LINE_HEIGHT, RADIUS = 6.6, 12, 4
+
+
+@dataclass(frozen=True)
+class Box:
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def overlap(self, other: "Box") -> float:
+        width = min(self.right, other.right) - max(self.left, other.left)
+        height = min(self.bottom, other.bottom) - max(self.top, other.top)
+        return max(width, 0) * max(height, 0)
+
+
+def _text(x: float, y: float, words: str, anchor: str = "middle", style: str = "") -> str:
+    return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}"{style}>{escape(words)}</text>'
+
+
+def _dot(x: float, y: float, colour: str, hollow: bool) -> str:
+    paint = f'fill="{"white" if hollow else colour}" stroke="{colour}" stroke-width="1.5"'
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{RADIUS}" {paint}/>'
+
+
+def _label(x: float, y: float, words: str, taken: list[Box], style: str) -> str:
+    """Write beside a point, where the words cover least and stay inside the axes."""
+    width, gap, axes = LETTER_WIDTH * len(words), RADIUS + 4, Box(0, 0, WIDTH, HEIGHT)
+    lefts = {"start": x + gap, "end": x - gap - width, "middle": x - width / 2}
+    places = [(anchor, rise) for rise in (0, -7, 7) for anchor in ("start", "end")]
+    places += [(anchor, rise) for rise in (-14, 14) for anchor in ("middle", "start", "end")]
+
+    def box(anchor: str, rise: int) -> Box:
+        top = y + rise - LINE_HEIGHT / 2
+        return Box(lefts[anchor], top, lefts[anchor] + width, top + LINE_HEIGHT)
+
+    def hidden(place: tuple[str, int]) -> int:
+        outside = width * LINE_HEIGHT - box(*place).overlap(axes)
+        return round(outside + sum(map(box(*place).overlap, taken)))
+
+    anchor, rise = min(places, key=hidden)
+    taken.append(box(anchor, rise))
+    at = {"start": x + gap, "end": x - gap, "middle": x}[anchor]
+    return _text(at, y + rise + 4, words, anchor, style)
+
+
+def _panel(title: str, metric: str, rows: Sequence[Figures]) -> Iterator[str]:
+    costs = [row.costs[metric] for row in rows]
+    low, high = math.log10(min(costs) / 2), math.log10(max(costs) * 1.6)
+
+    def place(flash: float, cost: float) -> tuple[float, float]:
+        return WIDTH * flash / 1024 / MOST_KIB, HEIGHT * (high - math.log10(cost)) / (high - low)
+
+    yield _text(0, -12, title, "start", ' font-size="13" font-weight="bold"')
+    for kib in range(0, MOST_KIB + 1, 2):
+        x = WIDTH * kib / MOST_KIB
+        yield f'<path d="M{x:.0f} 0V{HEIGHT}" stroke="{GRID}"/>'
+        yield _text(x, HEIGHT + 15, str(kib))
+    for millions in (0.5, 1, 2, 5, 10, 20, 50, 100, 200):
+        if 0 <= (y := place(0, millions * 1e6)[1]) <= HEIGHT:
+            yield f'<path d="M0 {y:.0f}H{WIDTH}" stroke="{GRID}"/>'
+            yield _text(-6, y + 4, f"{millions}M", "end")
+    yield f'<path d="M0 0V{HEIGHT}H{WIDTH}" stroke="{PEER}" fill="none"/>'
+    yield _text(WIDTH / 2, HEIGHT + 31, "flash, KiB")
+    yield _text(-HEIGHT / 2, -44, "modelled cycles", style=' transform="rotate(-90)"')
+
+    points = [place(row.flash, row.costs[metric]) for row in rows]
+    taken = [Box(x - RADIUS, y - RADIUS, x + RADIUS, y + RADIUS) for x, y in points]
+    for row, (x, y) in zip(rows, points, strict=True):
+        colour, weight = (OURS, "bold") if row.routines else (PEER, "normal")
+        yield _dot(x, y, colour, hollow="sign" not in row.costs)
+        yield _label(x, y, row.name, taken, f' fill="{colour}" font-weight="{weight}"')
+
+
+def _legend(y: float) -> Iterator[str]:
+    entries = (("this library", OURS, False), ("others", PEER, False), ("ECDH only", PEER, True))
+    for index, (words, colour, hollow) in enumerate(entries):
+        yield _dot(LEFT + 110 * index, y - 4, colour, hollow)
+        yield _text(LEFT + 110 * index + 10, y, words, "start")
+    yield _text(2 * (LEFT + WIDTH) + RIGHT, y, "Lower left is better. Cycles: log scale.", "end")
+
+
+def svg(cores: Mapping[str, Sequence[Figures]]) -> str:
+    """A column of panels for each core."""
+    across, down = LEFT + WIDTH + RIGHT, TOP + HEIGHT + BOTTOM
+    width, height = across * len(cores), down * len(PANELS) + 30
+    lines = [
+        "<!-- SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later -->",
+        "<!-- Written by `make figures`. -->",
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
+        f' viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="11" fill="{INK}">',
+        "<title>Flash against modelled cycles for P-256 libraries</title>",
+        f'<rect width="{width}" height="{height}" fill="white"/>',
+    ]
+    for column, (core, figures) in enumerate(cores.items()):
+        for row, (metric, heading) in enumerate(PANELS.items()):
+            shown = [each for each in figures if metric in each.costs]
+            lines += [
+                f'<g transform="translate({across * column + LEFT} {down * row + TOP})">',
+                *_panel(f"{CORE_NAMES[core]}: {heading}", metric, shown),
+                "</g>",
+            ]
+    return "\n".join([*lines, *_legend(height - 12), "</svg>", ""])

@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""One row of figures for each of our builds and for each peer."""
+
+import functools
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tools import workload
+from tools.builds import Build
+from tools.cross import CORES, OPERATIONS, VERIFY
+from tools.machine import Machine
+from tools.table import table
+
+METRICS = {
+    "keygen": "keygen",
+    "ecdh": "ECDH",
+    "sign": "sign",
+    "verify": "verify",
+    "all_four": "all four",
+}
+CORE_NAMES = {
+    "m0": "Cortex-M0",
+    "m23": "Cortex-M23",
+    "m3": "Cortex-M3",
+    "m4": "Cortex-M4",
+    "m33": "Cortex-M33",
+    "a7": "Cortex-A7",
+    "rv32": "RV32IMC",
+}
+PROFILE_NAMES = {"default": "default profile", "fast": "P256_FAST"}
+
+
+@dataclass(frozen=True)
+class Figures:
+    name: str
+    flash: int
+    stack: int
+    costs: dict[str, int]  # by metric; a peer may lack some
+    routines: dict[str, Counter[str]] = field(default_factory=dict)  # by metric; ours only
+
+    def cells(self) -> list[object]:
+        costs = (thousands(self.costs[key]) if key in self.costs else "" for key in METRICS)
+        return [self.flash, self.stack, *costs]
+
+
+HEADER = ["flash", "stack", *METRICS.values()]
+
+
+def thousands(cost: int) -> str:
+    return f"{round(cost / 1000):,}"
+
+
+def unit(core: str) -> str:
+    return "modelled cycles" if CORES[core].model else "instructions"
+
+
+@functools.cache
+def measure(build: Build) -> Figures:
+    """Verification's time may vary, so it counts by the worst of the seeded inputs."""
+    machine = Machine(build.image(), build.core, watch_memory=False)
+    routines, stack = {}, 0
+    for metric, function in zip(METRICS, OPERATIONS, strict=False):
+        inputs = workload.SECRETS if function == VERIFY else workload.SECRETS[:1]
+        results = [workload.run(machine, function, secrets) for secrets in inputs]
+        routines[metric] = max(results, key=lambda result: result.cost).profile
+        stack = max(stack, *(result.stack for result in results))
+    routines["all_four"] = sum(routines.values(), Counter())
+    costs = {metric: profile.total() for metric, profile in routines.items()}
+    return Figures(PROFILE_NAMES[build.profile], machine.image.flash, stack, costs, routines)
+
+
+def peers(core: str) -> list[Figures]:
+    rows = tomllib.loads(Path(__file__).with_name("peers.toml").read_text("utf-8")).get(core, [])
+    return [
+        Figures(
+            row["name"],
+            row["flash"],
+            row["stack"],
+            {metric: 1000 * row[metric] for metric in METRICS if metric in row},
+        )
+        for row in rows
+    ]
+
+
+def comparison(core: str, rows: Iterable[Figures]) -> str:
+    """A table of `rows`, then the core's peers."""
+    lines = ([row.name, *row.cells()] for row in (*rows, *peers(core)))
+    return table([CORE_NAMES[core], *HEADER], lines)
+
+
+def verdict(ours: int, theirs: int) -> str:
+    """How our cost compares. The model cannot resolve a gap under 5%."""
+    ratio = max(ours, theirs) / min(ours, theirs)
+    if ratio < 1.05:
+        return "on a par"
+    return f"{ratio:.2f}x {'faster' if ours < theirs else 'slower'}"

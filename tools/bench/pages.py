@@ -1,0 +1,160 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Write the measured figures into the docs, or with --check fail unless they are current.
+
+A page holds a table between the lines `<!-- figures: NAME -->` and `<!-- end -->`.
+"""
+
+import argparse
+import difflib
+import re
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from tools import sizes
+from tools.bench import chart
+from tools.bench.figures import (
+    CORE_NAMES,
+    HEADER,
+    METRICS,
+    PROFILE_NAMES,
+    Figures,
+    comparison,
+    measure,
+    peers,
+    unit,
+    verdict,
+)
+from tools.builds import FUNCTIONS, SHORT_NAMES, Build
+from tools.cross import CORES, PROFILES, ROOT, Fault
+from tools.image import Image
+from tools.stack.bound import Analysis
+from tools.table import table
+
+PAGES = (ROOT / "README.md", ROOT / "docs/performance.md")
+CHART = ROOT / "docs/performance.svg"
+MAIN_CORES = ("m4", "m0")
+BLOCK = re.compile(r"(<!-- figures: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def ours(core: str) -> list[Figures]:
+    return [measure(Build(core, profile)) for profile in PROFILES]
+
+
+def headline() -> str:
+    rows = (
+        [CORE_NAMES[core], row.name, *row.cells()]
+        for core in MAIN_CORES
+        for row in (*ours(core), peers(core)[0])
+    )
+    return table(["core", "library", *HEADER], rows, labels=2)
+
+
+def verdicts() -> str:
+    """The default profile against p256-m, and the fast one against the quickest peer."""
+
+    def row(core: str, figures: Figures, rivals: list[Figures], label: str) -> list[str]:
+        best = (min(r.costs[key] for r in rivals if key in r.costs) for key in METRICS)
+        mine = (figures.costs[key] for key in METRICS)
+        return [CORE_NAMES[core], f"{figures.name} against {label}", *map(verdict, mine, best)]
+
+    rows = []
+    for core in MAIN_CORES:
+        default, fast = ours(core)
+        rows += [row(core, default, peers(core)[:1], "p256-m")]
+        rows += [row(core, fast, peers(core), "the quickest peer")]
+    return table(["core", "comparison", *METRICS.values()], rows, labels=2)
+
+
+def other_cores() -> str:
+    def rows(core: str) -> Iterator[Figures]:
+        yield from ours(core)
+        for profile in PROFILES if CORES[core].riscv else ():
+            wide = measure(Build(core, profile, flags="-Os -DMUL64_IS_CONSTANT_TIME"))
+            yield replace(wide, name=f"{wide.name}, 64-bit products")
+        yield from peers(core)
+
+    lines = (
+        [CORE_NAMES[core], unit(core).split()[-1], row.name, *row.cells()]
+        for core in CORES
+        if core not in MAIN_CORES
+        for row in rows(core)
+    )
+    return table(["core", "unit", "library", *HEADER], lines, labels=3)
+
+
+def flash() -> str:
+    rows = (
+        [
+            *(PROFILE_NAMES[profile], CORE_NAMES[core]),
+            *sizes.flash(Build(core, profile))[1:],
+            *sizes.flash(Build(core, profile, "clang-19")),
+        ]
+        for profile in PROFILES
+        for core in (*MAIN_CORES, "rv32")
+    )
+    header = ["GCC: all seven", "verify alone", "Clang 19: four", "all seven", "verify alone"]
+    return table(["profile", "core", *header], rows, labels=2)
+
+
+def stack() -> str:
+    def bounds(build: Build) -> list[int]:
+        analysis = Analysis(Image(build.image(FUNCTIONS)))
+        return [analysis.bound(function).size for function in FUNCTIONS]
+
+    rows = (
+        [
+            *(PROFILE_NAMES[profile], CORE_NAMES[core], level),
+            *bounds(Build(core, profile, flags=level)),
+        ]
+        for profile in PROFILES
+        for core in MAIN_CORES
+        for level in ("-Os", "-O2")
+    )
+    return table(["profile", "core", "GCC", *SHORT_NAMES.values()], rows, labels=3)
+
+
+TABLES: dict[str, Callable[[], str]] = {
+    "headline": headline,
+    "m4": lambda: comparison("m4", ours("m4")),
+    "m0": lambda: comparison("m0", ours("m0")),
+    "verdicts": verdicts,
+    "other-cores": other_cores,
+    "flash": flash,
+    "stack": stack,
+}
+
+
+def current() -> dict[Path, str]:
+    """What each file should hold."""
+    files = {
+        page: BLOCK.sub(lambda m: f"{m[1]}\n{TABLES[m[2]]()}\n\n{m[3]}", page.read_text("utf-8"))
+        for page in PAGES
+    }
+    return files | {CHART: chart.svg({core: ours(core) + peers(core) for core in MAIN_CORES})}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="change nothing")
+    check, files, stale = parser.parse_args().check, current(), 0
+    for path, text in files.items():
+        old = path.read_text("utf-8") if path.exists() else ""
+        if old != text and check:
+            stale += 1
+            print(*difflib.unified_diff(old.splitlines(), text.splitlines(), n=0), sep="\n")
+            print(f"{path.relative_to(ROOT)} is out of date: run `make figures`")
+        elif old != text:
+            path.write_text(text, "utf-8")
+            print(f"wrote {path.relative_to(ROOT)}")
+    if check:
+        print(f"{len(files) - stale} passed, {stale} failed")
+    return int(stale > 0)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except Fault as fault:
+        sys.exit(f"make figures: {fault}")

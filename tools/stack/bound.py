@@ -1,0 +1,153 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Follow every path through a routine and its callees, and find the lowest stack pointer.
+
+Both sides of each branch are taken, so the bound holds for any input. Whatever cannot be
+followed is a Fault: recursion, a stack pointer that depends on data, an unknown jump.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from capstone import CsInsn
+
+from tools.cross import RNG, YIELD, Fault
+from tools.image import Image
+from tools.machine import RNG_STACK, STACK_SIZE
+from tools.stack import arm, riscv
+from tools.stack.state import ENTRY_SP, RETURN_ADDRESS, State, Transfer
+
+
+@dataclass(frozen=True)
+class Bound:
+    size: int
+    chain: tuple[str, ...]  # the calls that go deepest
+
+
+@dataclass(frozen=True)
+class Point:
+    """A place on a path. States that reach the same point are merged."""
+
+    address: int
+    sp: int
+    flags: tuple[int, bool] | None = None  # the outcome assumed by the conditional run so far
+
+
+class Analysis:
+    def __init__(self, image: Image) -> None:
+        self.image = image
+        self.isa = riscv if image.riscv else arm
+        self._instructions: dict[int, CsInsn] = {}
+        self._bounds: dict[int, Bound | None] = {  # None while it is being worked out
+            image.symbols[name] & ~1: Bound(size, (name,))
+            for name, size in ((RNG, RNG_STACK), (YIELD, 0))
+        }
+
+    def bound(self, function: str) -> Bound:
+        """The most that `function` can use, with RNG_STACK for the RNG and none for the hook."""
+        return self._routine(self.image.symbols[function] & ~1)
+
+    def _routine(self, entry: int) -> Bound:
+        name = self.image.routine_at(entry)
+        if entry not in self._bounds:
+            self._bounds[entry] = None
+            deepest = max(self._depths(entry), key=lambda bound: bound.size)
+            self._bounds[entry] = Bound(deepest.size, (name, *deepest.chain))
+        if (bound := self._bounds[entry]) is None:
+            raise Fault(f"{name} is recursive")
+        return bound
+
+    def _depths(self, entry: int) -> Iterator[Bound]:
+        """The depth at each point of a routine, and below each call."""
+        start = Point(entry, ENTRY_SP)
+        states = {start: State({"sp": ENTRY_SP, self.isa.LINK: RETURN_ADDRESS})}
+        pending = [start]
+        while pending:
+            point = pending.pop()
+            depth = ENTRY_SP - point.sp
+            if not 0 <= depth < STACK_SIZE:
+                raise self._fault(point.address, "the stack pointer runs away")
+            yield Bound(depth, ())
+            for after, state, callee in self._successors(point, states[point]):
+                if callee is not None:
+                    yield replace(callee, size=ENTRY_SP - after.sp + callee.size)
+                if after.address == RETURN_ADDRESS:
+                    if after.sp != ENTRY_SP:
+                        raise self._fault(point.address, "it returns with the stack unbalanced")
+                    continue
+                merged = states[after].common(state) if after in states else state
+                if merged != states.get(after):
+                    states[after] = merged
+                    pending.append(after)
+
+    def _successors(
+        self, point: Point, before: State
+    ) -> Iterator[tuple[Point, State, Bound | None]]:
+        """Each point that can come next, its state, and the routine called on the way, if any."""
+        insn = self._instruction(point.address)
+        following, flags = point.address + insn.size, self.isa.condition(insn)
+        if flags is not None:
+            # In `addeq sp, #8; popeq {pc}` both run, or neither does.
+            opposite = flags[0], not flags[1]
+            if point.flags != flags:
+                yield Point(following, point.sp, opposite), before, None
+            if point.flags == opposite:
+                return
+        state = before.copy()
+        transfer = self.isa.step(self.image, insn, state)
+        if (sp := state.known.get("sp")) is None:
+            raise self._fault(point.address, "the stack pointer is not a known value")
+        if transfer is None or transfer.optional:
+            yield Point(following, sp, None if self.isa.sets_flags(insn) else flags), state, None
+        if transfer is not None:
+            for target in self._targets(insn, transfer):
+                address, after, callee = self._enter(target, transfer.call, following, state.copy())
+                yield Point(address, sp), after, callee
+
+    def _enter(
+        self, target: int, call: bool, following: int, state: State
+    ) -> tuple[int, State, Bound | None]:
+        """Jump or call. Returns where this routine's path goes on."""
+        if call:
+            state.put(self.isa.LINK, following)
+        # Thumb-1 makes far jumps with `bl`, and a tail call is simply followed.
+        if target not in self.image.routines or not (call or self._is_users(target)):
+            return target, state, None
+        if (resume := state.known.get(self.isa.LINK)) is None:
+            raise self._fault(following, "the return address is not a known value")
+        for register in self.isa.SCRATCH:
+            state.put(register, None)
+        return resume & ~1, state, self._routine(target)
+
+    def _is_users(self, target: int) -> bool:
+        return self.image.routines[target] in (RNG, YIELD)
+
+    def _targets(self, insn: CsInsn, transfer: Transfer) -> tuple[int, ...]:
+        if transfer.targets:
+            return transfer.targets
+        # A pointer of unknown value may be any function whose address the image stores.
+        start, text = self.image.sections[".text"]
+        words = {int.from_bytes(text[i : i + 4], "little") for i in range(0, len(text), 4)}
+        stored = tuple(
+            address
+            for address, name in self.image.routines.items()
+            if address >= start and self.image.symbols[name] in words
+        )
+        if not (transfer.call and stored):
+            raise self._fault(insn.address, "its destination is not a known value")
+        return stored
+
+    def _instruction(self, address: int) -> CsInsn:
+        if address not in self._instructions:
+            # Capstone gives an IT block its conditions only if it decodes the block in one go.
+            run = self.image.decode(address, 20, count=5)
+            if not run:
+                raise Fault(f"cannot decode the instruction at {address:#x}")
+            first = run[0].mnemonic
+            kept = run[: len(first)] if first.startswith("it") else run[:1]
+            self._instructions.update((insn.address, insn) for insn in kept)
+        return self._instructions[address]
+
+    def _fault(self, address: int, reason: str) -> Fault:
+        insn = self._instruction(address)
+        place = f"`{insn.mnemonic} {insn.op_str}` at {address:#x}"
+        return Fault(f"no stack bound for {self.image.routine_at(address)}: {reason}: {place}")

@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The effect of RV32IMC instructions on the stack pointer and on control flow.
+
+Only moves, sums and word transfers are followed. Any other result becomes unknown.
+"""
+
+import re
+
+from capstone import CsInsn
+
+from tools.image import Image
+from tools.stack.state import State, Transfer, plus, to
+
+LINK = "ra"
+SCRATCH = ("ra", *(f"a{i}" for i in range(8)), *(f"t{i}" for i in range(7)))
+
+
+def condition(_insn: CsInsn) -> tuple[int, bool] | None:
+    return None  # there are no flags
+
+
+def sets_flags(_insn: CsInsn) -> bool:
+    return False
+
+
+def step(_image: Image, insn: CsInsn, state: State) -> Transfer | None:
+    """Apply `insn` to `state`. Returns None if the next instruction follows."""
+    op = insn.mnemonic.removeprefix("c.").removesuffix("16sp").removesuffix("4spn")
+    words = re.findall(r"[-\w]+", insn.op_str)
+    values = [_value(word, state) for word in words]
+
+    if op == "ret":
+        return to(state.known.get(LINK))
+    if op in ("jr", "jalr"):  # [link,] base [, offset]
+        call = op == "jalr" and words[0] != "zero"
+        return to(values[0] if len(values) == 1 else plus(*values[-2:]), call)
+    if op in ("j", "jal") or op[0] == "b":
+        return to(plus(insn.address, values[-1]), call=op == "jal", optional=op[0] == "b")
+    if op in ("sw", "swsp"):
+        state.store(plus(*values[1:]), values[0])
+    elif op not in ("sb", "sh", "nop"):
+        state.put(words[0], _compute(op, values, insn.address, state))
+    return None
+
+
+def _value(word: str, state: State) -> int | None:
+    if word == "zero":
+        return 0
+    return state.known.get(word) if word[0].isalpha() else int(word, 0)
+
+
+def _compute(op: str, values: list[int | None], pc: int, state: State) -> int | None:
+    last = values[-1]
+    if last is None:
+        return None
+    if op in ("add", "addi"):
+        return plus(values[-2], last)
+    if op == "sub":
+        return plus(values[-2], -last)
+    if op in ("lw", "lwsp"):
+        return state.load(plus(values[-2], last))
+    return {"mv": last, "li": last, "lui": last << 12, "auipc": pc + (last << 12)}.get(op)
