@@ -5,6 +5,7 @@ A variable is an input, or one half of a split: total = 2^bits * high + low, wit
 [0, 2^bits). Every carry, shift and truncation is such a split, so the record is exact.
 """
 
+import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -88,6 +89,17 @@ class Ledger:
             least, most = self.ranges[variable]
             self.facts += [Poly.variable(variable) - least, most - Poly.variable(variable)]
         self.pin(zero, 0)
+        for later in self.splits():
+            if later.high > last and (total := self.simplify(later.total).constant) is not None:
+                halves = map(Poly.of, divmod(total, 1 << later.bits))
+                self.pins.update(zip((later.high, later.low), halves, strict=True))
+
+    def where_equal(self, poly: Poly, value: int) -> "Ledger":
+        """A view restricted to poly = value. Neither ledger may be given new variables."""
+        case = copy.copy(self)
+        case.pins, case.facts = dict(self.pins), list(self.facts)
+        case.assume_equal(poly, value)
+        return case
 
     def _in_free_variables(self, poly: Poly) -> tuple[Poly, int]:
         """The same value, and its last variable (or -1), which no pin determines."""

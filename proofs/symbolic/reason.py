@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Prove bounds, equations and congruences about the values on one path."""
 
+from collections.abc import Iterator
+
+from proofs.obligation import require
 from proofs.symbolic.ledger import Ledger, Range, Split
-from proofs.symbolic.polynomial import Poly
+from proofs.symbolic.polynomial import ZERO, Poly
 from proofs.symbolic.solver import Relaxation
 from proofs.symbolic.unwind import Unwinding
 
@@ -45,14 +48,43 @@ def is_within(ledger: Ledger, poly: Poly, least: int, most: int) -> bool:
 
 
 def is_multiple(ledger: Ledger, poly: Poly, modulus: int) -> bool:
-    """Whether poly is proved to be a multiple of `modulus`, term by term. 0 asks for equality."""
+    """Whether poly is proved to be a multiple of `modulus`, term by term."""
     unwinding = Unwinding(ledger, poly, keep_quotients=True)
     coefficients = unwinding.finish().terms.values()
-    if modulus == 0:
-        return not coefficients
     # The scale is a power of two, so an odd modulus does not notice it.
     divisor = modulus if modulus % 2 else modulus * unwinding.scale
     return not any(c % divisor for c in coefficients)
+
+
+def is_unreachable(ledger: Ledger) -> bool:
+    """Whether the cases taken on this path are proved to contradict one another."""
+    return Relaxation(ledger, ZERO).is_at_most(-1)
+
+
+def cases(ledger: Ledger, mask: Poly, *results: Poly) -> Iterator[Ledger]:
+    """A settled ledger for each value that `mask` can take."""
+    settle(ledger, mask, *results)
+    least, most = tight_bounds(ledger, mask)
+    require(most - least < FEW, "cannot show that the final mask has few values")
+    for value in range(least, max(least, most) + 1):
+        case = ledger.where_equal(mask, value)
+        settle(case, *results)
+        yield case
+
+
+def is_zero(ledger: Ledger, poly: Poly) -> bool:
+    """Whether poly = 0 is proved, from its lowest word up.
+
+    This succeeds where a routine computes one carry in two ways, and discards a part of each.
+    """
+    while residue := Unwinding(ledger, poly, keep_quotients=True).finish().terms:
+        weight = min(c & -c for c in residue.values())
+        lowest = Poly({m: c // weight for m, c in residue.items() if c % (weight << 16)})
+        pinned = len(ledger.pins)
+        _pin_if_constant(ledger, lowest)
+        if len(ledger.pins) == pinned:
+            return False
+    return True
 
 
 def settle(ledger: Ledger, *results: Poly) -> None:

@@ -38,6 +38,7 @@ class Arithmetic:
     def __init__(self, choose: Choose) -> None:
         self.ledger = Ledger()
         self.choose = choose
+        self.last_mask = ZERO  # the latest small signed word whose bits were used
         self._xors: dict[Poly, frozenset[Poly]] = {}
 
     def unknown(self) -> Word:
@@ -62,8 +63,9 @@ class Arithmetic:
     # Readings of a word as an integer
 
     def unsigned(self, word: Word) -> Poly:
-        if self._range(word) == (-1, 0):
-            self._take_cases(word, (-1, 0))
+        least, most = self._range(word)
+        if -reason.FEW < least < 0 <= most < reason.FEW:
+            self.last_mask = word.value
         _, low = self.ledger.divide(word.value, 32)
         if not self._fits(word.value):
             word.value = low
