@@ -1,0 +1,172 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""How each Arm and Thumb instruction moves secrets."""
+
+from collections.abc import Callable, Iterator
+
+from capstone import CsInsn
+from capstone.arm_const import ARM_CC_AL, ARM_CC_INVALID
+from unicorn.arm_const import UC_ARM_REG_CPSR, UC_ARM_REG_SP
+
+from tools.consttime import arm_vector, ops
+from tools.consttime.arm_operands import (
+    CELLS,
+    CORE,
+    LR,
+    PC,
+    SP,
+    C,
+    N,
+    V,
+    Z,
+    access,
+    access_many,
+    cells,
+)
+from tools.consttime.ops import PUBLIC, Leak, Op, UnmodelledError
+
+FLAGS = N | Z | C | V
+RESULT = CELLS["r0"]
+# Every register by one name. Those that a function must restore hold its caller's public values.
+REGISTERS = {name: CELLS[name] for name in (*CORE, *(f"d{i}" for i in range(32)))} | {"NZCV": FLAGS}
+
+# Each condition: its name, its opposite's, the flags that it reads, and when it holds.
+_CONDITIONS: tuple[tuple[str, str, int, Callable[[int, int, int, int], object]], ...] = (
+    ("eq", "ne", Z, lambda _n, z, _c, _v: z),
+    ("hs", "lo", C, lambda _n, _z, c, _v: c),
+    ("mi", "pl", N, lambda n, _z, _c, _v: n),
+    ("vs", "vc", V, lambda _n, _z, _c, v: v),
+    ("hi", "ls", C | Z, lambda _n, z, c, _v: c and not z),
+    ("ge", "lt", N | V, lambda n, _z, _c, v: n == v),
+    ("gt", "le", N | Z | V, lambda n, z, _c, v: n == v and not z),
+)
+CONDITIONS = {
+    name: (flags, negation ^ sum(bool(holds(*map(int, f"{i:04b}"))) << i for i in range(16)))
+    for *names, flags, holds in _CONDITIONS
+    for name, negation in zip(names, (0, 0xFFFF), strict=True)
+}
+
+WITH_CARRY = {"adc", "sbc", "rsc"}
+ARITHMETIC = {"add", "sub", "rsb", "cmp", "cmn", *WITH_CARRY}
+SHIFTS = {"lsl", "lsr", "asr", "ror"}
+BINARY = {"and", "orr", "eor", "bic", "orn", "addw", "subw", "mul", *SHIFTS, *ARITHMETIC}
+COMPARISONS = {"cmp", "cmn", "tst", "teq"}
+MAY_SET_FLAGS = {"mov", "mvn", "rrx", "mla", *BINARY, *COMPARISONS}
+SAME_OPERANDS_CANCEL = {"eor", "sub", "sbc", "bic"}
+
+HALVES = ("bb", "bt", "tb", "tt")
+# The first operand is written, and the others are read.
+PLAIN = {
+    *("movw", "adr", "clz", "rbit", "rev", "rev16", "revsh", "ubfx", "sbfx", "pkhbt", "pkhtb"),
+    *("mls", "smulwb", "smulwt", "smlawb", "smlawt", "smmul", "smmla", "smmls", "smuad", "smlad"),
+    *("usat", "ssat"),
+    *(f"{sign}xt{add}{size}" for sign in "su" for add in ("", "a") for size in ("b", "h", "b16")),
+    *(f"{name}{halves}" for name in ("smul", "smla") for halves in HALVES),
+}
+MERGING = {"movt", "bfi", "bfc"}
+LONG_MULTIPLIES = {"umull", "smull"}
+LONG_ACCUMULATES = {"umlal", "smlal", "umaal", *(f"smlal{halves}" for halves in HALVES)}
+SIZES = {"": 4, "d": 4, "b": 1, "sb": 1, "h": 2, "sh": 2}
+MULTIPLE = {"push", "pop"} | {
+    name + order for name in ("ldm", "stm") for order in ("", "ib", "da", "db")
+}
+
+
+def group_size(first: bytes) -> int:
+    """How many Thumb instructions, starting with these bytes, must be decoded together."""
+    mask = first[0] & 15
+    return 6 - (mask & -mask).bit_length() if first[1] == 0xBF and mask else 1
+
+
+def translate(group: list[CsInsn], thumb: bool) -> Iterator[tuple[CsInsn, list[Op]]]:
+    """The operations of one instruction, or of an IT instruction and its block."""
+    in_block = len(group) > 1
+    for insn in group:
+        name, dot, types = insn.mnemonic.partition(".")
+        conditional = insn.cc not in (ARM_CC_AL, ARM_CC_INVALID)
+        if in_block and insn is group[0]:
+            yield insn, [ops.sink(Leak.CONDITION, CONDITIONS.get(insn.op_str, (PUBLIC, 0))[0])]
+            continue
+        name, suffix = (name[:-2], name[-2:]) if conditional else (name, "")
+        pc = insn.address + (4 if thumb else 8)
+        try:
+            body = _finish(_translate(name, dot + types, ops.split(insn.op_str), pc))
+        except UnmodelledError:
+            raise UnmodelledError(insn.address, f"{insn.mnemonic} {insn.op_str}") from None
+        if conditional:
+            flags, truth_table = CONDITIONS[suffix]
+            guard = [ops.condition(UC_ARM_REG_CPSR, truth_table)] if body else []
+            if not in_block:
+                guard.insert(0, ops.sink(Leak.BRANCH if name == "b" else Leak.CONDITION, flags))
+            elif insn is not group[-1] and any(op.targets & flags for op in body):
+                # The rest of the block obeys the new flags, and may never reach the hook.
+                body.append(ops.sink(Leak.CONDITION, flags))
+            body = guard + body
+        yield insn, body
+
+
+def _finish(body: list[Op]) -> list[Op]:
+    """Add what follows from writing the program counter or the stack pointer."""
+    if any(op.targets & PC for op in body):
+        body += [ops.sink(Leak.BRANCH, PC), ops.flow(PC, PUBLIC)]
+    if any(op.targets & SP for op in body):
+        body.append(ops.stack(UC_ARM_REG_SP))
+    return body
+
+
+def _translate(name: str, types: str, operands: list[str], pc: int) -> list[Op]:
+    if name.startswith("v"):
+        return arm_vector.translate(name, types, operands, pc)
+    if name in MULTIPLE:
+        cursor, listed = access_many(name, operands)
+        transfer = ops.load if name.startswith(("ldm", "pop")) else ops.store
+        return cursor + [transfer(cell, 4) for cell in listed]
+    if name[:3] in ("ldr", "str") and name[3:] in SIZES:
+        count, transfer = 2 if name[3:] == "d" else 1, ops.load if name[0] == "l" else ops.store
+        transfers = [transfer(cells(word), SIZES[name[3:]]) for word in operands[:count]]
+        return access(operands[count:], pc) + transfers
+    if name in MAY_SET_FLAGS or (name[-1] == "s" and name[:-1] in MAY_SET_FLAGS):
+        sets_flags = name in COMPARISONS or name not in MAY_SET_FLAGS
+        return _data_processing(name if name in MAY_SET_FLAGS else name[:-1], sets_flags, operands)
+    return _other(name, operands)
+
+
+def _data_processing(name: str, sets_flags: bool, operands: list[str]) -> list[Op]:
+    if name in COMPARISONS:
+        targets, inputs = PUBLIC, operands
+    else:
+        targets = cells(operands[0])
+        inputs = operands if name in BINARY and len(operands) == 2 else operands[1:]
+    cancels = name in SAME_OPERANDS_CANCEL and len(inputs) == 2 and inputs[0] == inputs[1]
+    sources = PUBLIC if cancels else cells(*inputs)
+    shift = name if name in (*SHIFTS, "rrx") else inputs[-1][:3]
+    if name in WITH_CARRY or shift == "rrx":
+        sources |= C
+    if not sets_flags:
+        return [ops.flow(targets, sources)]
+    if name in ARITHMETIC:
+        return [ops.flow(targets | FLAGS, sources)]
+    if shift == "rrx" or (shift in SHIFTS and "#" in inputs[-1]):
+        return [ops.flow(targets | N | Z | C, sources)]
+    # A shift by a register keeps the carry if its amount is 0.
+    carry = [ops.flow(C, sources | C)] if shift in SHIFTS else []
+    return [*carry, ops.flow(targets | N | Z, sources)]
+
+
+def _other(name: str, operands: list[str]) -> list[Op]:
+    every, first, rest = cells(*operands), cells(*operands[:1]), cells(*operands[1:])
+    if name in PLAIN or name in MERGING:
+        return [ops.flow(first, every if name in MERGING else rest)]
+    if name in LONG_MULTIPLIES or name in LONG_ACCUMULATES:
+        sources = cells(*operands[2:]) if name in LONG_MULTIPLIES else every
+        return [ops.sink(Leak.LONG_MULTIPLY, sources), ops.flow(cells(*operands[:2]), sources)]
+    if name in ("udiv", "sdiv"):
+        return [ops.sink(Leak.DIVIDE, rest), ops.flow(first, rest)]
+    if name in ("bl", "blx"):
+        return [ops.sink(Leak.BRANCH, every), ops.flow(LR, PUBLIC)]
+    if name in ("bx", "cbz", "cbnz", "tbb", "tbh"):
+        return [ops.sink(Leak.BRANCH, every)]
+    if name in ("pld", "pldw"):
+        return [ops.sink(Leak.ADDRESS, every)]
+    if name in ("b", "nop"):
+        return []
+    raise UnmodelledError

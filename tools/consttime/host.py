@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The audit on the host: secrets are marked as uninitialised, and a memory checker follows them."""
+
+import itertools
+import os
+import shlex
+import subprocess
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from tools import cross
+from tools.consttime.scenarios import Buffer, Scenario
+from tools.consttime.toolchain import Library
+from tools.cross import Fault, require, shell
+
+HARNESS = Path(__file__).with_name("host.h")
+LEAKED = 99  # an exit status that no other failure of either tool gives
+BACK_ENDS = {"c16": ("-DP256_NO_ASM",), "c64": ("-DP256_NO_ASM", "-DMUL64_IS_CONSTANT_TIME")}
+LEVELS = ("-O0", "-Os", "-O2", "-O3")
+# MemSan would otherwise report each secret that is merely passed to a function.
+MEMSAN = ("-DCT_MEMSAN", "-fsanitize=memory", "-fno-sanitize-memory-param-retval")
+
+
+class Build(NamedTuple):
+    tool: str
+    level: str
+    back_end: str
+    profile: str
+
+    def __str__(self) -> str:
+        return " ".join(self)
+
+
+def whole() -> Iterator[Build]:
+    for choice in itertools.product(("valgrind", "memsan"), LEVELS, BACK_ENDS, cross.PROFILES):
+        yield Build(*choice)
+
+
+def audit(build: Build, library: Library, scenarios: Sequence[Scenario]) -> str:
+    """The checker's report of leaks, empty if there are none. Raises Fault on any other failure."""
+    work = cross.workdir()
+    (work / "main.c").write_text("\n".join(_program([s for s in scenarios if s.has_secret])))
+    if build.tool == "valgrind":
+        compiler = (*shlex.split(os.environ.get("CC") or "cc"), "-DCT_VALGRIND")
+        runner = [require("valgrind"), "--quiet", f"--error-exitcode={LEAKED}"]
+    else:
+        compiler, runner = (os.environ.get("CLANG") or "clang-19", *MEMSAN), []
+    shell(
+        *(*compiler, build.level, *BACK_ENDS[build.back_end], *cross.PROFILES[build.profile]),
+        *("-gdwarf-4", f"-I{library.folder}", f"-I{HARNESS.parent}"),  # Valgrind lacks DWARF 5
+        *(*library.sources, work / "main.c", "-o", work / "audit"),
+    )
+    done = subprocess.run(
+        [*runner, str(work / "audit")],
+        env={**os.environ, "MSAN_OPTIONS": f"exitcode={LEAKED}"},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if done.returncode == LEAKED and "uninitiali" in done.stderr:
+        return done.stderr.strip()
+    if done.returncode:
+        raise Fault(f"{build.tool} ended with status {done.returncode}:\n{done.stderr.strip()}")
+    return ""
+
+
+def _program(scenarios: Sequence[Scenario]) -> Iterator[str]:
+    yield f'#include "{HARNESS.name}"'
+    yield '#include "p256-m.h"'
+    yield '#if __has_include("extras/p256-extras.h")\n#include "extras/p256-extras.h"\n#endif'
+    yield "int main(void) {"
+    for scenario in scenarios:
+        yield from ("{", *_statements(scenario), "}")
+    yield "return 0; }"
+
+
+def _statements(scenario: Scenario) -> Iterator[str]:
+    def string(data: bytes) -> str:
+        return '"' + "".join(f"\\x{byte:02x}" for byte in data) + '"'
+
+    def argument(item: Buffer | int) -> str:
+        return str(item) if isinstance(item, int) else f"(void *){names[item]}"
+
+    names = {buffer: f"buffer{index}" for index, buffer in enumerate(scenario.buffers)}
+    draws = b"".join(scenario.draws)
+    yield f'begin("{scenario.name}", {string(draws)}, {len(draws)});'
+    for buffer, name in names.items():
+        yield f"_Alignas(8) uint8_t {name}[] = {string(buffer.data)};"
+        if buffer.secret:
+            yield f"mark_secret({name}, {len(buffer.data)});"
+    for call in scenario.calls:
+        text = f"{call.function}({', '.join(map(argument, call.arguments))})"
+        yield f"{text};" if call.status is None else f"check_status({text}, {call.status});"
+    for buffer, name in names.items():
+        if expected := buffer.expected:
+            secret = int(scenario.must_be_secret(buffer))
+            yield f"check_output({name}, {string(expected)}, {len(expected)}, {secret});"

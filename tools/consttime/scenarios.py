@@ -1,0 +1,172 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The calls that both audits make: every function that takes a secret, by each way out."""
+
+import functools
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import p256
+from p256 import N, pack
+from tools.cross import (
+    ECDH,
+    KEYGEN,
+    PUBLIC_FROM_PRIVATE,
+    SIGN,
+    VALIDATE_PRIVKEY,
+    VALIDATE_PUBKEY,
+    VERIFY,
+)
+
+SUCCESS, RANDOM_FAILED, INVALID_PUBKEY, INVALID_PRIVKEY, INVALID_SIGNATURE = 0, -1, -2, -3, -4
+DETERMINISTIC, HEDGED = "p256_ecdsa_sign_deterministic", "p256_ecdsa_sign_hedged"
+SHA256_CONTEXT_SIZE = 104
+
+
+@dataclass(frozen=True, eq=False)
+class Buffer:
+    """An argument in memory. It keeps its contents from one call of a scenario to the next."""
+
+    data: bytes
+    secret: bool = False
+    expected: bytes | None = None  # at the scenario's end, if it is an output
+    aligned: bool = False
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: tuple[Buffer | int, ...]
+    status: int | None = SUCCESS  # None for a function that returns nothing
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    calls: tuple[Call, ...]
+    draws: tuple[bytes, ...] = ()  # all secret; the RNG fails when they run out
+
+    @property
+    def buffers(self) -> list[Buffer]:
+        arguments = (argument for call in self.calls for argument in call.arguments)
+        return list(dict.fromkeys(item for item in arguments if isinstance(item, Buffer)))
+
+    @property
+    def has_secret(self) -> bool:
+        return bool(self.draws) or any(buffer.secret for buffer in self.buffers)
+
+    def must_be_secret(self, buffer: Buffer) -> bool:
+        """Whether this is a result made from a secret. If it ends up public, the audit is blind."""
+        return self.has_secret and any(buffer.expected or b"")
+
+
+def _one(
+    name: str,
+    function: str,
+    *arguments: Buffer | int,
+    status: int | None = SUCCESS,
+    draws: tuple[int, ...] = (),
+) -> Scenario:
+    return Scenario(name, (Call(function, arguments, status),), tuple(map(pack, draws)))
+
+
+def _out(expected: bytes) -> Buffer:
+    return Buffer(b"\x5a" * len(expected), expected=expected)
+
+
+def _zeros(size: int) -> Buffer:
+    return _out(bytes(size))
+
+
+def _number(label: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(label).digest(), "big")
+
+
+# Taint tracking finds the same leaks whatever the secrets are, so one of each will do.
+D, K, PEER = _number(b"key"), _number(b"nonce"), _number(b"peer")
+KEY, BAD_KEY = Buffer(pack(D), secret=True), Buffer(pack(N), secret=True)
+DIGEST = Buffer(hashlib.sha256(b"message").digest())
+BAD_DRAWS = (0, N, 2**256 - 1)
+
+
+def _keys() -> Iterator[Scenario]:
+    public, peer = pack(*p256.public_key(D)), p256.public_key(PEER)
+    point, shared = Buffer(pack(*peer)), pack(p256.ecdh(D, peer))
+    yield _one("validate_privkey", VALIDATE_PRIVKEY, KEY)
+    yield _one("validate_privkey, bad key", VALIDATE_PRIVKEY, BAD_KEY, status=INVALID_PRIVKEY)
+    yield _one("keygen", KEYGEN, _out(pack(D)), _out(public), draws=(*BAD_DRAWS, D))
+    for name, draws in (("RNG fails", (N,)), ("four bad draws", (*BAD_DRAWS, N + 1))):
+        outputs = _zeros(32), _zeros(64)
+        yield _one(f"keygen, {name}", KEYGEN, *outputs, status=RANDOM_FAILED, draws=draws)
+    yield _one("public_from_private", PUBLIC_FROM_PRIVATE, _out(public), KEY)
+    yield _one(
+        "public_from_private, bad key",
+        *(PUBLIC_FROM_PRIVATE, _zeros(64), BAD_KEY),
+        status=INVALID_PRIVKEY,
+    )
+    yield _one("ecdh", ECDH, _out(shared), KEY, point)
+    yield _one("ecdh, bad key", ECDH, _zeros(32), BAD_KEY, point, status=INVALID_PRIVKEY)
+    for name, bad in (("off the curve", (1, 1)), ("x = p", (p256.P, 1)), ("y = p", (1, p256.P))):
+        arguments = _zeros(32), KEY, Buffer(pack(*bad))
+        yield _one(f"ecdh, {name}", ECDH, *arguments, status=INVALID_PUBKEY)
+
+
+def _signing() -> Iterator[Scenario]:
+    short = DIGEST.data[:20]
+    signature = _out(pack(*p256.sign(D, short, K)))
+    yield _one("sign", SIGN, signature, KEY, Buffer(short), len(short), draws=(K,))
+    yield _one(
+        "sign, bad key", SIGN, _zeros(64), BAD_KEY, DIGEST, 32, status=INVALID_PRIVKEY, draws=(K,)
+    )
+    cancelling = Buffer(pack(-p256.public_key(K)[0] * D % N))
+    for name, digest, draws in (
+        ("RNG fails", DIGEST, ()),
+        ("four bad draws", DIGEST, (*BAD_DRAWS, N + 1)),
+        ("s = 0", cancelling, (*BAD_DRAWS, K)),
+    ):
+        arguments = _zeros(64), KEY, digest, 32
+        yield _one(f"sign, {name}", SIGN, *arguments, status=RANDOM_FAILED, draws=draws)
+
+
+def _verification() -> Iterator[Scenario]:
+    """These hold no secret, and count for the stack bound only."""
+    public, signature = Buffer(pack(*p256.public_key(D))), pack(*p256.sign(D, DIGEST.data, K))
+    yield _one("validate_pubkey", VALIDATE_PUBKEY, public)
+    yield _one("verify", VERIFY, Buffer(signature), public, DIGEST, 32)
+
+
+def _derived_nonces() -> Iterator[Scenario]:
+    def signature(digest: bytes, extra: bytes = b"") -> Buffer:
+        nonce = next(k for k in p256.rfc6979_candidates(D, digest, extra) if 0 < k < N)
+        return _out(pack(*p256.sign(D, digest, nonce)))
+
+    long = b"\xff" * 48
+    yield _one("deterministic", DETERMINISTIC, signature(DIGEST.data), KEY, DIGEST, 32)
+    yield _one("hedged", HEDGED, signature(long, pack(K)), KEY, Buffer(long), 48, draws=(K,))
+    yield _one("hedged, RNG fails", HEDGED, _zeros(64), KEY, DIGEST, 32, status=RANDOM_FAILED)
+    for name, function in (("deterministic", DETERMINISTIC), ("hedged", HEDGED)):
+        arguments = _zeros(64), BAD_KEY, DIGEST, 32
+        yield _one(f"{name}, bad key", function, *arguments, status=INVALID_PRIVKEY, draws=(K,))
+
+
+def _hashing() -> Iterator[Scenario]:
+    for size in (1, 55, 56, 64, 200):  # each case of the padding
+        data = Buffer(bytes(range(size)), secret=True)
+        digest = _out(hashlib.sha256(data.data).digest())
+        yield _one(f"sha256, {size} bytes", "p256_sha256", digest, data, size, status=None)
+    context = Buffer(bytes(SHA256_CONTEXT_SIZE), aligned=True)
+    pieces = [Buffer(bytes(range(size)), secret=True) for size in (3, 61, 130, 58)]
+    digest = _out(hashlib.sha256(b"".join(piece.data for piece in pieces)).digest())
+    calls = (
+        Call("p256_sha256_init", (context,), None),
+        *(Call("p256_sha256_update", (context, piece, len(piece.data)), None) for piece in pieces),
+        Call("p256_sha256_final", (context, digest), None),
+    )
+    yield Scenario("sha256, in pieces", calls)
+
+
+@functools.cache
+def every(extras: bool) -> tuple[Scenario, ...]:
+    """The scenarios of the core, and with `extras` those of that folder too."""
+    core = (*_keys(), *_signing(), *_verification())
+    return (*core, *_derived_nonces(), *_hashing()) if extras else core

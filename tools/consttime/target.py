@@ -1,0 +1,103 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Audit one build for a microcontroller."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from tools.consttime.locate import Locator
+from tools.consttime.ops import Leak, UnmodelledError
+from tools.consttime.scenarios import Scenario
+from tools.consttime.toolchain import Toolchain
+from tools.consttime.tracker import MOST_VERDICTS, VERDICTS, Outcome, Tracker
+from tools.cross import CORES, Fault
+from tools.image import Image
+
+RESIDUE_LEVELS = ("-Os", "-O2")
+STACK_BOUNDS = {"default": 1024, "fast": 2048}
+LEAKS = {
+    Leak.BRANCH: "secret branch",
+    Leak.CONDITION: "secret condition",
+    Leak.ADDRESS: "secret address",
+    Leak.DIVIDE: "secret divide",
+    Leak.LONG_MULTIPLY: "secret long multiply",
+}
+
+
+@dataclass
+class Report:
+    """Each finding or note maps to the scenarios that showed it."""
+
+    summary: str = ""
+    findings: dict[str, list[str]] = field(default_factory=dict)
+    notes: dict[str, list[str]] = field(default_factory=dict)  # outside the claim in this build
+
+    def lines(self, with_notes: bool) -> Iterator[str]:
+        notes = {f"note: {text}": names for text, names in self.notes.items() if with_notes}
+        for text, names in (self.findings | notes).items():
+            others = len(set(names)) - 1
+            yield f"{text} [{names[0]}{f'; {others} more' if others else ''}]"
+
+
+def audit(toolchain: Toolchain, scenarios: Sequence[Scenario]) -> Report:
+    """Build the library and run the scenarios. Raises Fault if there can be no verdict."""
+    core, report = toolchain.core, Report()
+    keep = sorted({call.function for scenario in scenarios for call in scenario.calls})
+    path = toolchain.build(keep)
+    image = Image(path)
+    tracker, locate = Tracker(image), Locator(toolchain, keep, path, image)
+    # RV32 is many cores, so there the user's word counts. On Cortex-M3 it would be false.
+    vouched = core == "rv32" and "MUL64_IS_CONSTANT_TIME" in toolchain.macros
+    long_multiply_varies = CORES[core].variable_long_multiply and not vouched
+    claimed = toolchain.level in RESIDUE_LEVELS
+    bound = STACK_BOUNDS["fast" if "P256_FAST" in toolchain.macros else "default"]
+    deepest = ran = 0
+
+    def add(text: str, counts: bool = True) -> None:
+        (report.findings if counts else report.notes).setdefault(text, []).append(scenario.name)
+
+    for scenario in scenarios:
+        if not (scenario.has_secret or claimed):
+            continue
+        try:
+            outcomes = tracker.run(scenario)
+        except UnmodelledError as error:
+            address, text = error.args
+            raise Fault(f"{locate(address)}: unmodelled instruction: {text}") from None
+        ran += 1
+        for address, leak in tracker.take_leaks():
+            if leak != Leak.LONG_MULTIPLY or long_multiply_varies:
+                insn = tracker.instructions[address]
+                add(f"{locate(address)}: {LEAKS[leak]}: {insn.mnemonic} {insn.op_str}")
+        for outcome in outcomes:
+            deepest = max(deepest, outcome.stack)
+            for text in _misuse_of_verdicts(outcome, locate):
+                add(text)
+            if words := outcome.secret_words:
+                add(
+                    f"{outcome.function} leaves secrets on the stack: {len(words)} words, from "
+                    f"{words[0]} to {words[-1]} bytes below its caller's",
+                    counts=claimed,
+                )
+            if names := ", ".join(outcome.secret_registers):
+                add(f"{outcome.function} leaves secrets in {names}", claimed and toolchain.assembly)
+            if outcome.stack > bound:
+                add(
+                    f"{outcome.function} takes {outcome.stack} bytes of stack, over {bound}",
+                    claimed,
+                )
+    residue = "stack and registers" if toolchain.assembly else "stack"
+    report.summary = (
+        f"{ran} scenarios, {tracker.executed / 1e6:.0f}M instructions, {deepest} bytes of stack; "
+        f"checked timing{f' and residue in {residue}' if claimed else ' only'}"
+    )
+    return report
+
+
+def _misuse_of_verdicts(outcome: Outcome, locate: Locator) -> Iterator[str]:
+    for return_address, value in outcome.verdicts:
+        if value not in VERDICTS:
+            yield f"{locate(return_address - 2)}: declassifies more than a verdict"
+    if len(outcome.verdicts) > MOST_VERDICTS:
+        yield f"{outcome.function} declassifies more than {MOST_VERDICTS} verdicts"
+    if outcome.secret_status:
+        yield f"{outcome.function} returns a status that was not declassified"

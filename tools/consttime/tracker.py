@@ -1,0 +1,242 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Run a scenario on an emulated core, and follow its secrets with taint.c."""
+
+import ctypes
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from capstone import CsInsn
+from unicorn.unicorn_py3.unicorn import UcError
+
+from tools import machine
+from tools.consttime import arm, riscv
+from tools.consttime.ops import Kind, Leak, Op, UnmodelledError
+from tools.consttime.scenarios import Buffer, Call, Scenario
+from tools.cross import RAM, RNG, Fault
+from tools.image import Image
+from tools.machine import FLASH_SIZE, RAM_SIZE, RETURN, STACK_SIZE, STACK_TOP
+
+DECLASSIFY = "p256_internal_declassify"
+VERDICTS = (0, 1, 0xFFFFFFFF)
+MOST_VERDICTS = 16  # in one call: too few to give a key away bit by bit
+MOST_INSTRUCTIONS = 2_000_000_000
+MASK64 = 2**64 - 1
+
+Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_uint32)
+
+
+class Operation(ctypes.Structure):
+    """Mirrors `operation` in taint.c."""
+
+    _fields_ = (
+        *((field, ctypes.c_uint64 * 2) for field in ("sources", "targets")),
+        *((field, ctypes.c_uint32) for field in ("kind", "reg", "mode", "value")),
+    )
+
+
+class State(ctypes.Structure):
+    """Mirrors `tracker` in taint.c."""
+
+    _fields_ = (
+        *((field, ctypes.c_uint64) for field in ("core", "vector", "executed", "limit")),
+        *((field, ctypes.c_void_p) for field in ("code", "leaks", "shadow")),
+        *((field, Callback) for field in ("translate", "call")),
+        *(
+            (field, ctypes.c_uint32)
+            for field in ("flash_size", "ram", "ram_size", "moved_sp", "lowest_sp")
+        ),
+    )
+
+
+@dataclass
+class Outcome:
+    """What one call left behind."""
+
+    function: str
+    stack: int  # bytes, without the frames of the user's functions
+    secret_words: list[int]  # of the dead stack, as distances below the caller's stack pointer
+    secret_registers: list[str]
+    secret_status: bool
+    verdicts: list[tuple[int, int]]  # each one's return address and value
+
+
+class Tracker:
+    def __init__(self, image: Image) -> None:
+        self.image, self.cpu = image, machine.boot(image)
+        self.abi = machine.RISCV if image.riscv else machine.ARM
+        self.registers = riscv.REGISTERS if image.riscv else arm.REGISTERS
+        self.result = riscv.RESULT if image.riscv else arm.RESULT
+        self.instructions: dict[int, CsInsn] = {}  # all that have been translated
+        self.executed = 0
+        self._shadow = (ctypes.c_char * RAM_SIZE)()
+        self._leaks = (ctypes.c_char * (FLASH_SIZE // 2))()
+        self._code = (ctypes.c_void_p * (FLASH_SIZE // 2))()
+        self._translations: list[ctypes.Array[Operation]] = []  # keeps what _code points to
+        self._draws: Iterator[bytes] = iter(())
+        self._verdicts: list[tuple[int, int]] = []
+        self._error: BaseException | None = None
+        # Link-time optimisation may add a suffix such as .lto_priv.0 to a name.
+        actions = {RNG: self._draw, DECLASSIFY: self._declassify}
+        self._actions = {
+            address: actions[stem]
+            for address, name in image.routines.items()
+            if (stem := name.split(".")[0]) in actions
+        }
+        self._state = State(
+            code=ctypes.addressof(self._code),
+            leaks=ctypes.addressof(self._leaks),
+            shadow=ctypes.addressof(self._shadow),
+            translate=self._callback(self._translate),
+            call=self._callback(lambda address: self._actions[address]()),
+            flash_size=FLASH_SIZE,
+            ram=RAM,
+            ram_size=RAM_SIZE,
+        )
+        hooks = machine.load_hooks(Path(__file__).with_name("taint.c"))
+        if hooks.attach(self.cpu._uch, ctypes.byref(self._state)):
+            raise Fault("the emulator refused the taint tracker")
+
+    @property
+    def secret(self) -> int:
+        """The cells that are secret now."""
+        return int(self._state.core | self._state.vector << 64)
+
+    @secret.setter
+    def secret(self, cells: int) -> None:
+        self._state.core, self._state.vector = cells & MASK64, cells >> 64
+
+    def take_leaks(self) -> list[tuple[int, Leak]]:
+        """Each instruction that a secret has reached since this was last asked, and how."""
+        if (marks := self._leaks.raw) == bytes(len(marks)):
+            return []
+        hits = re.finditer(rb"[^\0]", marks[: max(self.instructions) // 2 + 1])
+        found = [(2 * hit.start(), leak) for hit in hits for leak in Leak if hit[0][0] & leak]
+        ctypes.memset(self._leaks, 0, len(self._leaks))
+        return found
+
+    def write(self, address: int, data: bytes, secret: bool) -> None:
+        """Put bytes in RAM."""
+        if not RAM <= address <= RAM + RAM_SIZE - len(data):
+            raise Fault(f"{address:#x} is outside RAM")
+        self.cpu.mem_write(address, data)
+        ctypes.memset(ctypes.addressof(self._shadow) + address - RAM, secret, len(data))
+
+    def secrecy(self, address: int, size: int) -> bytes:
+        """For each byte of RAM in this range, 1 if it is secret and 0 if not."""
+        return bytes(memoryview(self._shadow)[address - RAM : address - RAM + size])
+
+    def run(self, scenario: Scenario) -> list[Outcome]:
+        """Make the scenario's calls. A wrong result is a fault, as another path may have run."""
+        addresses = {
+            buffer: STACK_TOP + 0x400 * (index + 1) + (not buffer.aligned)
+            for index, buffer in enumerate(scenario.buffers)
+        }
+        for buffer, address in addresses.items():
+            self.write(address, buffer.data, buffer.secret)
+        self._draws = iter(scenario.draws)
+        outcomes = [self._call(call, addresses) for call in scenario.calls]
+        for buffer, address in addresses.items():
+            size = len(buffer.data)
+            if buffer.expected not in (None, self.cpu.mem_read(address, size)):
+                raise Fault(f"{scenario.name}: wrong output")
+            if scenario.must_be_secret(buffer) and not all(self.secrecy(address, size)):
+                raise Fault(f"{scenario.name}: the secret was lost on its way to the output")
+        return outcomes
+
+    def execute(self, start: int, end: int) -> None:
+        """Run from the present registers and memory until the address `end`."""
+        state = self._state
+        state.executed, state.limit, state.lowest_sp = 0, MOST_INSTRUCTIONS, STACK_TOP
+        self._error = None
+        try:
+            self.cpu.emu_start(start, end)
+        except UcError as error:
+            if not self._error:
+                raise Fault(f"crashed at {self.cpu.reg_read(self.abi.pc):#x}: {error}") from error
+        self.executed += state.executed
+        if self._error:
+            raise self._error
+        if self.cpu.reg_read(self.abi.pc) != end:
+            raise Fault(f"did not return, and is at {self.cpu.reg_read(self.abi.pc):#x}")
+
+    def _call(self, call: Call, addresses: dict[Buffer, int]) -> Outcome:
+        cpu, abi = self.cpu, self.abi
+        if call.function not in self.image.symbols:
+            raise Fault(f"the build has no function {call.function}")
+        self.write(STACK_TOP - STACK_SIZE, machine.PAINT * STACK_SIZE, secret=False)
+        self.secret, self._verdicts = 0, []
+        for register, argument in zip(abi.arguments, call.arguments, strict=False):
+            cpu.reg_write(register, argument if isinstance(argument, int) else addresses[argument])
+        cpu.reg_write(abi.sp, STACK_TOP)
+        cpu.reg_write(abi.link, RETURN + (not self.image.riscv))
+        try:
+            self.execute(self.image.symbols[call.function], RETURN)
+        except Fault as fault:
+            raise Fault(f"{call.function}: {fault}") from fault
+        status = ctypes.c_int32(cpu.reg_read(abi.arguments[0])).value
+        if call.status not in (None, status):
+            raise Fault(f"{call.function} returned {status}, not {call.status}")
+        dead = self.secrecy(STACK_TOP - STACK_SIZE, STACK_SIZE)
+        return Outcome(
+            function=call.function,
+            stack=STACK_TOP - self._state.lowest_sp,
+            secret_words=sorted(
+                {STACK_SIZE - (hit.start() & ~3) for hit in re.finditer(b"\1", dead)}
+            ),
+            secret_registers=[name for name, cell in self.registers.items() if cell & self.secret],
+            secret_status=call.status is not None and bool(self.secret & self.result),
+            verdicts=self._verdicts,
+        )
+
+    def _callback(self, action: Callable[[int], None]) -> object:
+        """An exception cannot cross C, so keep it for `execute` to raise."""
+
+        def guarded(address: int) -> int:
+            try:
+                action(address)
+            except BaseException as error:
+                self._error = error
+            return self._error is None
+
+        return Callback(guarded)
+
+    def _translate(self, address: int) -> None:
+        thumb = self.image.mark_at(address) == "$t"
+        count = arm.group_size(self.image.read(address, 2)) if thumb else 1
+        group = self.image.decode(address, 4 * count, count)
+        if len(group) != count:
+            raise UnmodelledError(address, f"the encoding {self.image.read(address, 4).hex()}")
+        if self.image.riscv:
+            translated = [(group[0], riscv.translate(group[0]))]
+        else:
+            translated = list(arm.translate(group, thumb))
+        for insn, body in translated:
+            action = [Op(Kind.CALL)] if insn.address in self._actions else []
+            operations = [
+                Operation(
+                    (op.sources & MASK64, op.sources >> 64),
+                    (op.targets & MASK64, op.targets >> 64),
+                    *(op.kind, op.reg, op.mode, op.value),
+                )
+                for op in (*action, *body, Op(Kind.END))
+            ]
+            self._translations.append((Operation * len(operations))(*operations))
+            self._code[insn.address // 2] = ctypes.addressof(self._translations[-1])
+            self.instructions[insn.address] = insn
+
+    def _draw(self) -> None:
+        output, size = map(self.cpu.reg_read, self.abi.arguments[:2])
+        if (draw := next(self._draws, None)) is not None:
+            if size != len(draw):
+                raise Fault(f"drew {size} random bytes, not {len(draw)}")
+            self.write(output, draw, secret=True)
+        self.cpu.reg_write(self.abi.arguments[0], int(draw is None))
+        self.secret &= ~self.result
+
+    def _declassify(self) -> None:
+        caller, value = map(self.cpu.reg_read, (self.abi.link, self.abi.arguments[0]))
+        if self.secret & self.result:
+            self._verdicts.append((caller & ~1, value))
+        self.secret &= ~self.result
