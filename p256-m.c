@@ -1,0 +1,1507 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/*
+ * ECDH and ECDSA on the curve P-256: y^2 = x^3 - 3x + b modulo p, with n points.
+ *
+ * Read from top to bottom. Each layer calls only those above it:
+ *
+ *   1. Limbs: signed integers of nine 32-bit words
+ *   2. Montgomery arithmetic modulo p, run from tables of operations
+ *   3. Division modulo p or n
+ *   4. Jacobian points
+ *   5. The signed binary ladder, and the equations of ECDSA
+ *   6. Public functions
+ *
+ * The CPU's back end supplies the mask barrier and the kernels of layer 2.
+ * With P256_FAST, the folder fast/ replaces those kernels and layers 3 to 5.
+ *
+ * No branch or address depends on a secret. A secret choice is a mask made by
+ * sign_mask(). A verdict that the caller will learn anyway goes through
+ * p256_internal_declassify(). Names that end in _var take public data only.
+ *
+ * Names that start with p256_internal_ or p256_field_ are not part of the
+ * interface. They are external for the sake of extras/ and of the assembly.
+ */
+#include "p256-m.h"
+
+/* ---- Configuration ---- */
+
+#if !defined(P256_IN_MBEDTLS) && defined(__has_include)
+#if __has_include("../p256-m_driver_entrypoints.h")
+#define P256_IN_MBEDTLS
+#endif
+#endif
+
+#ifdef P256_IN_MBEDTLS
+#include "psa/crypto.h"
+#endif
+
+/* Mbed TLS compiles this file even when its driver is off. */
+#if !defined(P256_IN_MBEDTLS) || defined(MBEDTLS_PSA_P256M_DRIVER_ENABLED)
+
+#define P256_BACKEND_UMAAL 1 /* assembly: Cortex-M4, M7, M33 with DSP, Cortex-A */
+#define P256_BACKEND_MUL32 2 /* assembly with 32-bit products: Cortex-M0, M23, M3 */
+#define P256_BACKEND_C16 3   /* C with 16 x 16-bit products */
+#define P256_BACKEND_C64 4   /* C with 32 x 32-bit products */
+
+/* The assembly is in GNU syntax for ELF. It borrows r9, which under RWPI belongs to the system. */
+#if defined(__GNUC__) && defined(__ELF__) && defined(__arm__) && defined(__ARM_ARCH_ISA_THUMB) && \
+    !defined(__ARM_RWPI) && !defined(P256_NO_ASM) && !defined(MULADD64_IGNORE_ASM)
+#if __ARM_ARCH_ISA_THUMB >= 2 && defined(__ARM_FEATURE_DSP)
+#define P256_BACKEND P256_BACKEND_UMAAL
+#elif defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#define P256_BACKEND P256_BACKEND_MUL32
+#endif
+#endif
+
+#ifdef P256_BACKEND
+#define HAVE_ASSEMBLY 1
+#elif defined(MUL64_IS_CONSTANT_TIME)
+#define HAVE_ASSEMBLY 0
+#define P256_BACKEND P256_BACKEND_C64
+#else
+#define HAVE_ASSEMBLY 0
+#define P256_BACKEND P256_BACKEND_C16
+#endif
+
+/* A function that keeps its own frame and its own name in the object code. */
+#if defined(__clang__)
+#define NOINLINE __attribute__((noinline))
+#elif defined(__GNUC__)
+#define NOINLINE __attribute__((noinline, noclone))
+#else
+#define NOINLINE
+#endif
+
+#ifdef P256_YIELD
+#define YIELD() p256_yield()
+#else
+#define YIELD() ((void)0)
+#endif
+
+#if defined(CT_MEMSAN)
+#include <sanitizer/msan_interface.h>
+#define MARK_PUBLIC(x) __msan_unpoison(&(x), sizeof(x))
+#elif defined(CT_VALGRIND)
+#include <valgrind/memcheck.h>
+#define MARK_PUBLIC(x) (void)VALGRIND_MAKE_MEM_DEFINED(&(x), sizeof(x))
+#else
+#define MARK_PUBLIC(x) ((void)0)
+#endif
+
+/* Hide a variable's value from the optimiser. MemSan would report the assembly's operand. */
+#if defined(__GNUC__) && !defined(CT_MEMSAN)
+#define BARRIER(x) __asm__ volatile("" : "+r"(x))
+#else
+#define BARRIER(x)                      \
+    do {                                \
+        volatile uint32_t hidden = (x); \
+        (x) = hidden;                   \
+    } while (0)
+#endif
+
+/* Each routine has a section, so that the linker can drop it, and is global, so that LTO links. */
+#ifdef __thumb__
+#define ASM_STATE ".thumb\n .thumb_func\n"
+#else
+#define ASM_STATE ".arm\n"
+#endif
+#define ASM_SECTION(name) \
+    ".pushsection .text." name ", \"ax\", %progbits\n .syntax unified\n .balign 4\n"
+#define ASM_BEGIN(name) \
+    ".global " name "\n .hidden " name "\n .type " name ", %function\n" ASM_STATE name ":\n"
+#define ASM_END(name) ".size " name ", . - " name "\n"
+#define ASM_SECTION_END ".popsection\n"
+#define ASM_TEXT(x) #x
+#define ASM_NUMBER(x) ASM_TEXT(x)
+
+/* These are described where they are defined. extras/p256-internal.h repeats them. */
+uint32_t p256_internal_declassify(uint32_t verdict);
+void p256_internal_wipe(void *buffer, size_t size);
+void p256_internal_run(uint32_t *w, const uint16_t *formula);
+int p256_internal_clear_stack(int status);
+int p256_internal_sign(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash, size_t hlen,
+                       const uint8_t nonce[32]);
+
+/* ---- 1. Limbs ---- */
+
+/*
+ * A number is nine limbs, least significant first, in two's complement. The top
+ * limb is room for a sign and for overflow: most numbers lie in [0, 2^256).
+ */
+#define LIMBS 9
+#define TOP 8
+
+struct modulus {
+    uint32_t limbs[LIMBS];
+    uint32_t minus_inverse; /* -1 / modulus mod 2^32 */
+};
+
+/* clang-format off */
+static const struct modulus modulus_p = {
+    {0xffffffff, 0xffffffff, 0xffffffff, 0x00000000,
+     0x00000000, 0x00000000, 0x00000001, 0xffffffff, 0},
+    0x00000001,
+};
+
+static const struct modulus modulus_n = {
+    {0xfc632551, 0xf3b9cac2, 0xa7179e84, 0xbce6faad,
+     0xffffffff, 0xffffffff, 0x00000000, 0xffffffff, 0},
+    0xee00bc4f,
+};
+/* clang-format on */
+
+/* All ones if the top bit of x is set, else 0. The compiler cannot turn this into a branch. */
+static inline uint32_t sign_mask(uint32_t x)
+{
+    uint32_t mask = 0 - (x >> 31);
+
+    BARRIER(mask);
+    return mask;
+}
+
+/*
+ * Returns verdict, which is 0 or 1, and from here on public. Every build keeps
+ * the call, so that an audit can find it in the binary that ships.
+ */
+NOINLINE uint32_t p256_internal_declassify(uint32_t verdict)
+{
+    MARK_PUBLIC(verdict);
+    BARRIER(verdict);
+    return verdict;
+}
+
+/* Set size bytes to zero, even if they are never read again. */
+NOINLINE void p256_internal_wipe(void *buffer, size_t size)
+{
+    while (size > 0) {
+        ((volatile uint8_t *)buffer)[--size] = 0;
+    }
+}
+
+/* x * y + z + *carry, which fits two limbs: returns the low one, and *carry is the high one. */
+#if P256_BACKEND == P256_BACKEND_UMAAL
+static inline uint32_t multiply_add(uint32_t x, uint32_t y, uint32_t z, uint32_t *carry)
+{
+    uint32_t high = *carry;
+
+    __asm__("umaal %0, %1, %2, %3" : "+r"(z), "+r"(high) : "r"(x), "r"(y));
+    *carry = high;
+    return z;
+}
+#elif P256_BACKEND == P256_BACKEND_C64
+static inline uint32_t multiply_add(uint32_t x, uint32_t y, uint32_t z, uint32_t *carry)
+{
+    const uint64_t sum = (uint64_t)x * y + z + *carry;
+
+    *carry = (uint32_t)(sum >> 32);
+    return (uint32_t)sum;
+}
+#else
+static inline uint32_t multiply_add(uint32_t x, uint32_t y, uint32_t z, uint32_t *carry)
+{
+    /* The same identity on halves: a product and two more halves never overflow. */
+    const uint32_t x0 = x & 0xffff, x1 = x >> 16, y0 = y & 0xffff, y1 = y >> 16;
+    const uint32_t low = x0 * y0 + (z & 0xffff) + (*carry & 0xffff);
+    const uint32_t left = x1 * y0 + (z >> 16) + (low >> 16);
+    const uint32_t right = x0 * y1 + (*carry >> 16) + (left & 0xffff);
+
+    *carry = x1 * y1 + (left >> 16) + (right >> 16);
+    return right << 16 | (low & 0xffff);
+}
+#endif
+
+/* z = 0. The stores are volatile, or a compiler might call memset. */
+static NOINLINE void limbs_clear(uint32_t z[LIMBS])
+{
+    for (unsigned i = 0; i < LIMBS; i++) {
+        ((volatile uint32_t *)z)[i] = 0;
+    }
+}
+
+/* z = x mod 2^256 if mask is all ones, z mod 2^256 if it is 0. x needs no top limb. */
+static NOINLINE void limbs_select(uint32_t z[LIMBS], const uint32_t x[TOP], uint32_t mask)
+{
+    for (unsigned i = 0; i < TOP; i++) {
+        z[i] ^= (z[i] ^ x[i]) & mask;
+    }
+    z[TOP] = 0;
+}
+
+/* z = x mod 2^256. x needs no top limb. z must have been written before. */
+static NOINLINE void limbs_copy(uint32_t z[LIMBS], const uint32_t x[TOP])
+{
+    limbs_select(z, x, 0xffffffff);
+}
+
+/* z += factor * x mod 2^288, where factor is in two's complement. z may be x. */
+static NOINLINE void limbs_add_multiple(uint32_t z[LIMBS], const uint32_t x[LIMBS], uint32_t factor)
+{
+    /* A negative factor gives |factor| * (~x + 1). */
+    const uint32_t negative = sign_mask(factor), magnitude = (factor ^ negative) - negative;
+    uint32_t carry = magnitude & negative;
+
+    for (unsigned i = 0; i < LIMBS; i++) {
+        z[i] = multiply_add(x[i] ^ negative, magnitude, z[i], &carry);
+    }
+}
+
+/* 1 if x mod 2^256 is not zero, else 0. */
+static NOINLINE uint32_t limbs_nonzero(const uint32_t x[TOP])
+{
+    uint32_t any = 0;
+
+    for (unsigned i = 0; i < TOP; i++) {
+        any |= x[i];
+    }
+    return sign_mask(any | (0 - any)) & 1;
+}
+
+/* z = z mod m, in [0, m), for |z| < 2^280. */
+static NOINLINE void limbs_reduce(uint32_t z[LIMBS], const struct modulus *m)
+{
+    /*
+     * Since 2^256 - m < 2^225, the top limb is nearly z / m. Taking off one m
+     * more leaves z in (-2m, m). After that the top limb is 0 unless z < 0, and
+     * two more rounds bring z up into range.
+     */
+    uint32_t factor = ~z[TOP];
+
+    for (unsigned round = 0; round < 3; round++) {
+        limbs_add_multiple(z, m->limbs, factor);
+        factor = 0 - z[TOP];
+    }
+}
+
+/* z = the first 32 of size big-endian bytes, or all if they are fewer. bytes may then be NULL. */
+static NOINLINE void limbs_load(uint32_t z[LIMBS], const uint8_t *bytes, size_t size)
+{
+    limbs_clear(z);
+    for (size_t i = size < 32 ? size : 32; i-- > 0;) {
+        z[i / 4] = z[i / 4] << 8 | *bytes++;
+    }
+}
+
+/* z = 32 big-endian bytes. Returns 1 if z < m, else 0. */
+static NOINLINE uint32_t limbs_load_below(uint32_t z[LIMBS], const uint8_t bytes[32],
+                                          const struct modulus *m)
+{
+    limbs_load(z, bytes, 32);
+    limbs_add_multiple(z, m->limbs, 0xffffffff);
+    const uint32_t below = z[TOP] >> 31;
+    limbs_add_multiple(z, m->limbs, 1);
+    return below;
+}
+
+/*
+ * z = 32 big-endian bytes. Returns 1 if z is in [1, n-1], else 0.
+ *
+ * The verdict is public: a scalar that fails is reported, and never used.
+ */
+static NOINLINE uint32_t scalar_load(uint32_t z[LIMBS], const uint8_t bytes[32])
+{
+    const uint32_t below = limbs_load_below(z, bytes, &modulus_n);
+
+    return p256_internal_declassify(below & limbs_nonzero(z));
+}
+
+/* ---- 2. Montgomery arithmetic modulo p ---- */
+
+/*
+ * Every operation works in one array w, the workspace, of slots that hold a
+ * number each. These are their offsets.
+ */
+enum {
+    X1 = 0 * LIMBS, /* a Jacobian point, which becomes the result */
+    Y1 = 1 * LIMBS,
+    Z1 = 2 * LIMBS,
+    X2 = 3 * LIMBS, /* the point to add to it */
+    Y2 = 4 * LIMBS,
+    T1 = 5 * LIMBS, /* temporaries, which any formula may destroy */
+    T2 = 6 * LIMBS,
+    P3X = 7 * LIMBS, /* three times the peer's point, affine */
+    P3Y = 8 * LIMBS,
+    P1X = 9 * LIMBS, /* the peer's point, affine */
+    P1Y = 10 * LIMBS,
+    SCALAR = 11 * LIMBS, /* what the point is multiplied by */
+    RR = 12 * LIMBS,     /* 2^512 mod p, from point_load() on */
+    WORKSPACE_LIMBS = 13 * LIMBS
+};
+
+/*
+ * A formula is a table of these operations on slots, closed by END. A table is
+ * a fifth the size of the calls, and a proof can read it.
+ *
+ *   MUL: z = x * y / 2^256 mod p     ADD: z = x + y mod p     SUB: z = x - y mod p
+ *
+ * x, y and z are in [0, p), and any of them may be the same slot. Top limbs are
+ * neither read nor written. A coordinate c is held as c * 2^256 mod p, its
+ * Montgomery form, unless it is called plain.
+ */
+#define OPERATION(kind, z, x, y) ((kind) | (z) / LIMBS << 8 | (x) / LIMBS << 4 | (y) / LIMBS)
+#define KIND_MUL 0x8000U
+#define KIND_SUB 0x4000U
+#define KIND_ADD 0x2000U
+#define MUL(z, x, y) OPERATION(KIND_MUL, z, x, y)
+#define SUB(z, x, y) OPERATION(KIND_SUB, z, x, y)
+#define ADD(z, x, y) OPERATION(KIND_ADD, z, x, y)
+#define END 0
+
+/*
+ * Each back end supplies a kernel for each operation, and p256_internal_run(w,
+ * formula), which carries a formula out.
+ *
+ * In assembly, a kernel takes r0 = z, r1 = x, r2 = y and may destroy r0-r12, so
+ * registers are saved once for a formula. Below, W = 2^32, C is the carry flag,
+ * and (a, b, c) is the number a + b W + c W^2. Thus
+ *
+ *   p = (-1, -1, -1, 0, 0, 0, 1, -1)     p + 1 = W^3 + W^6 - W^7 + W^8
+ *
+ * Since p = -1 mod W^3, Montgomery reduction is cheap: to drop the low limbs u
+ * of a sum, add u p, which is to clear them and add u (p + 1).
+ */
+
+/* clang-format off */
+#ifdef P256_FAST
+#include "fast/kernels.h"
+
+#elif P256_BACKEND == P256_BACKEND_UMAAL
+
+/*
+ * Add limb j of x, times the two limbs (r12, lr) of y, to the sum. a and b come
+ * in as the carries into limbs j and j + 1, and c as limb j. They leave as limb
+ * j, and the carries into limbs j + 1 and j + 2: so the sum moves down two
+ * registers at no cost.
+ */
+#define ASM_COLUMN(j, a, b, c)                   \
+    "   ldr     r2, [r1, #4 * " #j "]        \n" \
+    "   umaal   " #a ", " #c ", r2, r12      \n" \
+    "   umaal   " #b ", " #c ", r2, lr       \n"
+
+/* The kernels share their ending. A is the number in r4-r11, with C as its ninth limb. */
+__asm__(
+    ASM_SECTION("p256_field")
+
+    /*
+     * z = x * y / W^8 mod p
+     *
+     * Four times, for the next two limbs v of y: A = (A + x v + u p) / W^2, with
+     * u the two low limbs of A + x v. A starts as W^8, which ends up as the 1
+     * that the ending expects, and stays below 2p + W^6.
+     */
+    ASM_BEGIN("p256_field_mul")
+    "   add     r3, r2, #32         \n"
+    "   push    {r0, r2, r3, lr}    \n" /* z, the rest of y, the end of y */
+    "   subs    r4, r4, r4          \n" /* A = W^8 */
+    "   movs    r5, #0              \n"
+    "   umull   r6, r7, r4, r5      \n"
+    "   umull   r8, r9, r4, r5      \n"
+    "   umull   r10, r11, r4, r5    \n"
+    "1: ldm     r2!, {r12, lr}      \n" /* v; nothing changes C until the reduction */
+    "   str     r2, [sp, #4]        \n"
+    "   movs    r0, #0              \n"
+    "   movs    r3, #0              \n"
+    ASM_COLUMN(0, r0, r3, r4)
+    ASM_COLUMN(1, r3, r4, r5)
+    ASM_COLUMN(2, r4, r5, r6)
+    ASM_COLUMN(3, r5, r6, r7)
+    ASM_COLUMN(4, r6, r7, r8)
+    ASM_COLUMN(5, r7, r8, r9)
+    ASM_COLUMN(6, r8, r9, r10)
+    ASM_COLUMN(7, r9, r10, r11)         /* A + x v = u + (r4-r11) W^2 + C W^8; u = (r0, r3) */
+    "   adcs    r2, r0, #0          \n" /* (r0, r12, r2, lr) = u (1 - W + W^2) + C W^2, < W^4 */
+    "   adc     lr, r3, #0          \n"
+    "   subs    r12, r3, r0         \n"
+    "   sbcs    r2, r2, r3          \n"
+    "   sbc     lr, lr, #0          \n"
+    "   adds    r5, r5, r0          \n" /* A = (r4-r11) + u W + (r0, r12, r2, lr) W^4 */
+    "   adcs    r6, r6, r3          \n"
+    "   adcs    r7, r7, #0          \n"
+    "   adcs    r8, r8, r0          \n"
+    "   adcs    r9, r9, r12         \n"
+    "   adcs    r10, r10, r2        \n"
+    "   adcs    r11, r11, lr        \n"
+    "   ldrd    r2, r3, [sp, #4]    \n"
+    "   teq     r2, r3              \n" /* unlike cmp, this leaves C alone */
+    "   bne     1b                  \n"
+    "   pop     {r0, r2, r3, lr}    \n"
+
+    /* z = A - 1 mod p, for A in [1, 2p] */
+    ".Lp256_subtract_p:             \n"
+    "   sbcs    r1, r1, r1          \n" /* r1 = C - 1 */
+    "   subs    r7, r7, #1          \n" /* take off p + 1 = (0, 0, 0, 1, 0, 0, 1, -1) */
+    "   sbcs    r8, r8, #0          \n"
+    "   sbcs    r9, r9, #0          \n"
+    "   sbcs    r10, r10, #1        \n"
+    "   adcs    r11, r11, #0        \n" /* the same as sbcs of W - 1 */
+    "   adc     r1, r1, #0          \n"
+
+    /* z = (r4-r11) + r1 W^8 mod p, for a value in [-p, p). So r1 is 0 or -1, and masks p. */
+    ".Lp256_add_p_if_negative:      \n"
+    "   adds    r4, r4, r1          \n"
+    "   adcs    r5, r5, r1          \n"
+    "   adcs    r6, r6, r1          \n"
+    "   adcs    r7, r7, #0          \n"
+    "   adcs    r8, r8, #0          \n"
+    "   adcs    r9, r9, #0          \n"
+    "   adcs    r10, r10, r1, lsr #31 \n"
+    "   adc     r11, r11, r1        \n"
+    "   stm     r0, {r4-r11}        \n"
+    "   bx      lr                  \n"
+    ASM_END("p256_field_mul")
+
+/* A = x + y + C with adcs, or x - y - 1 + C with sbcs. */
+#define ASM_COMBINE(op)                 \
+    "   ldm     r1, {r4-r11}        \n" \
+    "   ldm     r2!, {r1, r3, r12}  \n" \
+    "   " op "  r4, r4, r1          \n" \
+    "   " op "  r5, r5, r3          \n" \
+    "   " op "  r6, r6, r12         \n" \
+    "   ldm     r2!, {r1, r3}       \n" \
+    "   " op "  r7, r7, r1          \n" \
+    "   " op "  r8, r8, r3          \n" \
+    "   ldm     r2, {r1-r3}         \n" \
+    "   " op "  r9, r9, r1          \n" \
+    "   " op "  r10, r10, r2        \n" \
+    "   " op "  r11, r11, r3        \n"
+
+    /* z = x + y mod p */
+    ASM_BEGIN("p256_field_add")
+    "   cmp     r0, r0              \n" /* C = 1 */
+    ASM_COMBINE("adcs")
+    "   b       .Lp256_subtract_p   \n"
+    ASM_END("p256_field_add")
+
+    /* z = x - y mod p */
+    ASM_BEGIN("p256_field_sub")
+    "   cmp     r0, r0              \n"
+    ASM_COMBINE("sbcs")
+    "   sbcs    r1, r1, r1          \n"
+    "   b       .Lp256_add_p_if_negative \n"
+    ASM_END("p256_field_sub")
+    ASM_SECTION_END);
+
+#elif P256_BACKEND == P256_BACKEND_MUL32
+
+/* A is the number (r8, r9, r10, r3, r4, r5, r6, r7). No load, store, mov or ands changes C. */
+__asm__(
+    ASM_SECTION("p256_field_add")
+
+/* r12 = z, and A with C as its ninth limb = x + y + C with adcs, or x - y - 1 + C with sbcs. */
+#define ASM_COMBINE(op)                 \
+    "   mov     r12, r0             \n" \
+    "   ldm     r1!, {r3-r5}        \n" \
+    "   ldm     r2!, {r0, r6, r7}   \n" \
+    "   " op "  r3, r3, r0          \n" \
+    "   " op "  r4, r4, r6          \n" \
+    "   " op "  r5, r5, r7          \n" \
+    "   mov     r8, r3              \n" \
+    "   mov     r9, r4              \n" \
+    "   mov     r10, r5             \n" \
+    "   ldm     r1!, {r3-r7}        \n" \
+    "   ldm     r2!, {r0, r1}       \n" \
+    "   " op "  r3, r3, r0          \n" \
+    "   " op "  r4, r4, r1          \n" \
+    "   ldm     r2, {r0-r2}         \n" \
+    "   " op "  r5, r5, r0          \n" \
+    "   " op "  r6, r6, r1          \n" \
+    "   " op "  r7, r7, r2          \n"
+
+    /* z = x + y mod p, from (x + y + 1) - (p + 1). Here y may also be p. */
+    ASM_BEGIN("p256_field_add")
+    "   cmp     r0, r0              \n" /* C = 1 */
+    ASM_COMBINE("adcs")
+    "   sbcs    r0, r0, r0          \n" /* r0 = C - 1 */
+    "   movs    r1, #0              \n"
+    "   movs    r2, #1              \n"
+    "   subs    r3, r3, r2          \n" /* take off p + 1 = (0, 0, 0, 1, 0, 0, 1, -1) */
+    "   sbcs    r4, r4, r1          \n"
+    "   sbcs    r5, r5, r1          \n"
+    "   sbcs    r6, r6, r2          \n"
+    "   adcs    r7, r7, r1          \n" /* the same as sbcs of W - 1 */
+    "   adcs    r0, r0, r1          \n"
+    "   b       .Lp256_add_p_if_negative \n"
+    ASM_END("p256_field_add")
+
+    /* z = x - y mod p */
+    ASM_BEGIN("p256_field_sub")
+    "   cmp     r0, r0              \n"
+    ASM_COMBINE("sbcs")
+    "   sbcs    r0, r0, r0          \n"
+
+    /* z = A + r0 W^8 mod p, for a value in [-p, p). So r0 is 0 or -1, and masks p. */
+    ".Lp256_add_p_if_negative:      \n"
+    "   mov     r1, r12             \n"
+    "   mov     r2, r8              \n"
+    "   adds    r2, r2, r0          \n"
+    "   stm     r1!, {r2}           \n"
+    "   mov     r2, r9              \n"
+    "   adcs    r2, r2, r0          \n"
+    "   stm     r1!, {r2}           \n"
+    "   mov     r2, r10             \n"
+    "   adcs    r2, r2, r0          \n"
+    "   stm     r1!, {r2}           \n"
+    "   movs    r2, #0              \n"
+    "   adcs    r3, r3, r2          \n"
+    "   adcs    r4, r4, r2          \n"
+    "   adcs    r5, r5, r2          \n"
+    "   movs    r2, #1              \n"
+    "   ands    r2, r2, r0          \n"
+    "   adcs    r6, r6, r2          \n"
+    "   adcs    r7, r7, r0          \n"
+    "   stm     r1!, {r3-r7}        \n"
+    "   bx      lr                  \n"
+    ASM_END("p256_field_sub")
+    ASM_SECTION_END);
+
+/*
+ * z = x * y / W^8 mod p
+ *
+ * The product L + H W^8 is made on the stack, a row for each limb v of y. H is
+ * below p. Eight steps of reduction turn L into L / W^8 mod p, in [0, p], and
+ * the two are added.
+ */
+__asm__(
+    ASM_SECTION("p256_field_mul")
+    ASM_BEGIN("p256_field_mul")
+    "   push    {r0, lr}            \n"
+    "   sub     sp, #32             \n" /* H */
+    "   movs    r4, #0              \n"
+    "   movs    r5, #0              \n"
+    "   movs    r6, #0              \n"
+    "   movs    r7, #0              \n"
+    "   push    {r4-r7}             \n" /* L = 0 */
+    "   push    {r4-r7}             \n"
+    "   mov     r0, sp              \n" /* r0 walks over the product, r1 over x, r11 over y */
+    "   mov     r11, r2             \n"
+    "   adds    r2, #32             \n"
+    "   mov     r12, r2             \n" /* the end of y */
+    "   adds    r1, #32             \n"
+    "   mov     r10, r1             \n" /* the end of x */
+    "1: subs    r1, #32             \n"
+    "   mov     r2, r11             \n"
+    "   ldm     r2!, {r3}           \n"
+    "   mov     r11, r2             \n"
+    "   uxth    r2, r3              \n"
+    "   lsrs    r3, r3, #16         \n"
+    "   mov     r8, r2              \n" /* v = v0 + v1 2^16, with r8 = v0 and r9 = v1 */
+    "   mov     r9, r3              \n"
+    "   movs    r7, #0              \n" /* the row's carry */
+    "2:                             \n"
+    "   .rept   2                   \n" /* (*r0, r7) = *r1 v + *r0 + r7 */
+    "   ldm     r1!, {r2}           \n" /* x0 + x1 2^16 */
+    "   uxth    r3, r2              \n"
+    "   lsrs    r2, r2, #16         \n"
+    "   mov     r4, r8              \n"
+    "   mov     r5, r8              \n"
+    "   mov     r6, r9              \n"
+    "   muls    r4, r3, r4          \n" /* x0 v0 */
+    "   muls    r5, r2, r5          \n" /* x1 v0 */
+    "   muls    r3, r6, r3          \n" /* x0 v1 */
+    "   muls    r2, r6, r2          \n" /* x1 v1 */
+    "   uxth    r6, r5              \n"
+    "   adds    r3, r3, r6          \n" /* a product and a half do not overflow */
+    "   lsrs    r5, r5, #16         \n" /* *r1 v = (r4, r2 + r5) + r3 2^16 */
+    "   lsls    r6, r3, #16         \n"
+    "   lsrs    r3, r3, #16         \n"
+    "   adds    r4, r4, r6          \n"
+    "   adcs    r2, r2, r3          \n"
+    "   adds    r4, r4, r7          \n"
+    "   adcs    r2, r2, r5          \n"
+    "   ldr     r6, [r0]            \n"
+    "   adds    r4, r4, r6          \n"
+    "   movs    r7, #0              \n"
+    "   adcs    r7, r7, r2          \n"
+    "   stm     r0!, {r4}           \n"
+    "   .endr                       \n"
+    "   cmp     r1, r10             \n"
+    "   bne     2b                  \n"
+    "   str     r7, [r0]            \n"
+    "   subs    r0, #28             \n"
+    "   cmp     r11, r12            \n"
+    "   bne     1b                  \n"
+
+    "   pop     {r0-r7}             \n"
+    "   mov     r8, r0              \n" /* A = L */
+    "   mov     r9, r1              \n"
+    "   mov     r10, r2             \n"
+    "   movs    r2, #8              \n"
+    "3: mov     r0, r8              \n" /* u; A = (A - u) / W + u (W^2 + W^5 - W^6 + W^7) < W^8 */
+    "   mov     r8, r9              \n"
+    "   mov     r9, r10             \n"
+    "   adds    r3, r3, r0          \n"
+    "   mov     r10, r3             \n"
+    "   movs    r3, #0              \n"
+    "   adcs    r3, r3, r4          \n"
+    "   movs    r4, #0              \n"
+    "   adcs    r4, r4, r5          \n"
+    "   movs    r5, r0              \n"
+    "   adcs    r5, r5, r6          \n"
+    "   movs    r6, #0              \n"
+    "   adcs    r6, r6, r7          \n"
+    "   movs    r7, #0              \n"
+    "   adcs    r7, r7, r0          \n" /* if this overflows, the borrow below undoes it */
+    "   subs    r6, r6, r0          \n"
+    "   movs    r0, #0              \n"
+    "   sbcs    r7, r7, r0          \n"
+    "   subs    r2, #1              \n"
+    "   bne     3b                  \n"
+    "   mov     r0, r8              \n"
+    "   mov     r1, r9              \n"
+    "   mov     r2, r10             \n"
+    "   push    {r0-r7}             \n"
+    "   ldr     r0, [sp, #64]       \n"
+    "   add     r1, sp, #32         \n"
+    "   mov     r2, sp              \n"
+    "   bl      p256_field_add      \n"
+    "   add     sp, #68             \n"
+    "   pop     {pc}                \n"
+    ASM_END("p256_field_mul")
+    ASM_SECTION_END);
+
+#endif
+
+#if HAVE_ASSEMBLY
+
+#if P256_BACKEND == P256_BACKEND_UMAAL
+#define ASM_SAVE "push {r0, r1, r4-r11, lr}\n"
+#define ASM_RESTORE "pop {r0, r1, r4-r11, pc}\n"
+#define ASM_SLOT(reg, bit)                       \
+    "   ubfx    " #reg ", r4, #" #bit ", #4  \n" \
+    "   mla     " #reg ", " #reg ", r6, r5   \n"
+#else
+#define ASM_SAVE                                              \
+    "push {r4-r7, lr}\n"                                      \
+    "mov r4, r8\n mov r5, r9\n mov r6, r10\n mov r7, r11\n"   \
+    "push {r0, r1, r4-r7}\n"
+#define ASM_RESTORE                                           \
+    "pop {r0, r1, r4-r7}\n"                                   \
+    "mov r8, r4\n mov r9, r5\n mov r10, r6\n mov r11, r7\n"   \
+    "pop {r4-r7, pc}\n"
+#define ASM_SLOT(reg, bit)                       \
+    "   lsls    " #reg ", r4, #28 - " #bit " \n" \
+    "   lsrs    " #reg ", " #reg ", #28      \n" \
+    "   muls    " #reg ", r6, " #reg "       \n" \
+    "   adds    " #reg ", " #reg ", r5       \n"
+#endif
+
+/* ASM_SLOT(reg, bit) sets reg to the address of the slot in four bits of the operation r4. */
+__asm__(
+    ASM_SECTION("p256_internal_run")
+    ASM_BEGIN("p256_internal_run")
+    ASM_SAVE                            /* with w and formula on top */
+    "   b       2f                  \n"
+    "1: bl      p256_field_mul      \n"
+    "2: ldr     r3, [sp, #4]        \n"
+    "   ldr     r5, [sp]            \n"
+    "   ldrh    r4, [r3]            \n"
+    "   adds    r3, #2              \n"
+    "   str     r3, [sp, #4]        \n"
+    "   movs    r6, #36             \n" /* the bytes in a slot */
+    ASM_SLOT(r0, 8)
+    ASM_SLOT(r1, 4)
+    ASM_SLOT(r2, 0)
+    "   lsls    r4, r4, #17         \n" /* C: KIND_MUL; negative: KIND_SUB; zero: END */
+    "   bcs     1b                  \n"
+    "   bpl     3f                  \n"
+    "   bl      p256_field_sub      \n"
+    "   b       2b                  \n"
+    "3: beq     4f                  \n"
+    "   bl      p256_field_add      \n"
+    "   b       2b                  \n"
+    "4:                             \n"
+    ASM_RESTORE
+    ASM_END("p256_internal_run")
+    ASM_SECTION_END);
+/* clang-format on */
+
+#else
+
+/*
+ * z = x + ((y & keep) ^ flip) - flip mod 2^256, where keep and flip are masks:
+ * x, x + y or x - y. Returns the carry, which after x - y is 1 if x >= y. z may
+ * be x or y.
+ */
+static NOINLINE uint32_t field_combine(uint32_t z[TOP], const uint32_t x[TOP],
+                                       const uint32_t y[TOP], uint32_t keep, uint32_t flip)
+{
+    uint64_t sum = flip & 1;
+
+    for (unsigned i = 0; i < TOP; i++) {
+        sum += (uint64_t)x[i] + ((y[i] & keep) ^ flip);
+        z[i] = (uint32_t)sum;
+        sum >>= 32;
+    }
+    return (uint32_t)sum;
+}
+
+/* z = x + top 2^256 - y mod p, for a value in [-p, p) and top 0 or 1. z may be x or y. */
+static NOINLINE void field_difference(uint32_t z[TOP], const uint32_t x[TOP], uint32_t top,
+                                      const uint32_t y[TOP])
+{
+    top += field_combine(z, x, y, 0xffffffff, 0xffffffff) - 1;
+    (void)field_combine(z, z, modulus_p.limbs, sign_mask(top), 0);
+}
+
+/* z = x - y mod p */
+static NOINLINE void p256_field_sub(uint32_t z[TOP], const uint32_t x[TOP], const uint32_t y[TOP])
+{
+    field_difference(z, x, 0, y);
+}
+
+/* z = x + y mod p */
+static NOINLINE void p256_field_add(uint32_t z[TOP], const uint32_t x[TOP], const uint32_t y[TOP])
+{
+    field_difference(z, z, field_combine(z, x, y, 0xffffffff, 0), modulus_p.limbs);
+}
+
+/*
+ * z = x * y / 2^256 mod p
+ *
+ * For each limb v of y: a = (a + x v + u p) / W, with u the low limb of a + x v.
+ * a stays below 2p.
+ */
+static NOINLINE void p256_field_mul(uint32_t z[TOP], const uint32_t x[TOP], const uint32_t y[TOP])
+{
+    uint32_t a[LIMBS];
+
+    limbs_clear(a);
+    for (unsigned i = 0; i < TOP; i++) {
+        uint32_t carry = 0;
+
+        for (unsigned j = 0; j < TOP; j++) {
+            a[j] = multiply_add(x[j], y[i], a[j], &carry);
+        }
+        /* u (p + 1) / W = u (W^2 + W^5 + (W - 1) W^6) */
+        const uint32_t u = a[0];
+        uint64_t sum = (uint64_t)a[3] + u;
+
+        a[0] = a[1];
+        a[1] = a[2];
+        a[2] = (uint32_t)sum;
+        sum = (sum >> 32) + a[4];
+        a[3] = (uint32_t)sum;
+        sum = (sum >> 32) + a[5];
+        a[4] = (uint32_t)sum;
+        sum = (sum >> 32) + a[6] + u;
+        a[5] = (uint32_t)sum;
+        sum = (sum >> 32) + a[7] + (((uint64_t)u << 32) - u);
+        a[6] = (uint32_t)sum;
+        sum = (sum >> 32) + a[8] + carry;
+        a[7] = (uint32_t)sum;
+        a[8] = (uint32_t)(sum >> 32);
+    }
+    field_difference(z, a, a[TOP], modulus_p.limbs);
+}
+
+NOINLINE void p256_internal_run(uint32_t *w, const uint16_t *formula)
+{
+    for (; *formula != END; formula++) {
+        const size_t operation = *formula;
+        uint32_t *const z = w + (operation >> 8 & 15) * LIMBS;
+        const uint32_t *const x = w + (operation >> 4 & 15) * LIMBS;
+        const uint32_t *const y = w + (operation & 15) * LIMBS;
+
+        if (operation & KIND_MUL) {
+            p256_field_mul(z, x, y);
+        } else if (operation & KIND_SUB) {
+            p256_field_sub(z, x, y);
+        } else {
+            p256_field_add(z, x, y);
+        }
+    }
+}
+
+#endif
+
+/* clang-format off */
+/* 2^512 mod p: a MUL by it takes a plain number to Montgomery form. */
+static const uint32_t montgomery_rr[TOP] = {
+    0x00000003, 0x00000000, 0xffffffff, 0xfffffffb,
+    0xfffffffe, 0xffffffff, 0xfffffffd, 0x00000004,
+};
+
+/* b, in Montgomery form. */
+static const uint32_t curve_b[TOP] = {
+    0x29c4bddf, 0xd89cdf62, 0x78843090, 0xacf005cd,
+    0xf7212ed6, 0xe5a220ab, 0x04874834, 0xdc30061d,
+};
+
+/* P1 = the plain (X1, Y1), and T1 = 0 exactly if it is on the curve. Needs b in T2. */
+static const uint16_t formula_check[] = {
+    MUL(P1X, X1, RR),
+    MUL(P1Y, Y1, RR),
+    MUL(T1, P1X, P1X),
+    MUL(T1, T1, P1X),
+    SUB(T2, T2, P1X),
+    SUB(T2, T2, P1X),
+    SUB(T2, T2, P1X),
+    ADD(T2, T2, T1),   /* x^3 - 3x + b */
+    MUL(T1, P1Y, P1Y),
+    SUB(T1, T1, T2),
+    END,
+};
+/* clang-format on */
+
+/*
+ * P1 = the point pub, and RR is set. Returns 1 if pub is a valid public key,
+ * else 0. Destroys X1, Y1, T1 and T2.
+ */
+static NOINLINE uint32_t point_load(uint32_t *w, const uint8_t pub[64])
+{
+    if (!limbs_load_below(w + X1, pub, &modulus_p) ||
+        !limbs_load_below(w + Y1, pub + 32, &modulus_p)) {
+        return 0;
+    }
+    limbs_copy(w + RR, montgomery_rr);
+    limbs_copy(w + T2, curve_b);
+    p256_internal_run(w, formula_check);
+    return limbs_nonzero(w + T1) ^ 1;
+}
+
+/*
+ * The profile supplies these four. Each may destroy any slot, unless it says
+ * otherwise. Every slot has been written before, if only with zeros.
+ */
+
+/* (X1, Y1) = SCALAR * G, plain and affine, for SCALAR in [1, n-1]. X1's top limb is 0. */
+static void multiply_base(uint32_t *w);
+
+/* X1 = the plain x of SCALAR * P1, for SCALAR in [1, n-1], after point_load(). */
+static void multiply_point(uint32_t *w);
+
+/* Y1 = (e + r d) / k mod n. e = Y1 < 2^256; r = X1 < n; d = Z1, k = SCALAR in [1, n-1]. Keeps X1. */
+static void signature_compute(uint32_t *w);
+
+/* 1 if sig is a signature by P1, else 0. After point_load(), with r and s in [1, n-1]. */
+static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const uint8_t *hash,
+                                    size_t hlen);
+
+#ifdef P256_FAST
+#include "fast/profile.h"
+#else
+
+/* ---- 3. Division modulo p or n ---- */
+
+/*
+ * Bernstein and Yang's divsteps ("Fast constant-time gcd computation and modular
+ * inversion", 2019), starting from delta = 1/2. With f odd, a step is
+ *
+ *   (delta, f, g) = (1 - delta, g, (g - f) / 2)             if delta > 0 and g is odd,
+ *                   (1 + delta, f, (g + (g mod 2) f) / 2)   otherwise.
+ *
+ * For 0 <= g <= f < 2^256, 590 steps reach g = 0 and f = +-gcd. That bound is
+ * computed and proved in https://github.com/sipa/safegcd-bounds.
+ */
+#define BATCH_STEPS 26
+#define BATCHES 23
+
+/* A division works in these slots, X2 to P3Y. */
+enum { DIV_SUMS = X2 /* and Y2 */, DIV_F = T1, DIV_G = T2, DIV_D = P3X, DIV_E = P3Y };
+
+/*
+ * Take BATCH_STEPS steps, which the low limbs of f and g decide. zeta stands
+ * for -(delta + 1/2); its new value is returned. With matrix = {u, v, q, r},
+ *
+ *   new f = (u f + v g) / 2^BATCH_STEPS,   new g = (q f + r g) / 2^BATCH_STEPS,
+ *
+ * and neither |u| + |v| nor |q| + |r| exceeds 2^BATCH_STEPS.
+ */
+static NOINLINE uint32_t divsteps(uint32_t matrix[4], uint32_t zeta, uint32_t f, uint32_t g)
+{
+    uint32_t u = 1, v = 0, q = 0, r = 1;
+
+    for (unsigned i = 0; i < BATCH_STEPS; i++) {
+        const uint32_t swap = sign_mask(zeta & g << 31);
+        uint32_t factor = (g & 1) | swap; /* -1 on a swap, else g mod 2 */
+
+        BARRIER(factor);
+        g += factor * f;
+        q += factor * u;
+        r += factor * v;
+        /* On a swap, f + (g - f) is the old g. In place of halving (q, r), double (u, v). */
+        f += g & swap;
+        u = (u + (q & swap)) << 1;
+        v = (v + (r & swap)) << 1;
+        g >>= 1;
+        zeta = (zeta ^ swap) - 1;
+    }
+    matrix[0] = u;
+    matrix[1] = v;
+    matrix[2] = q;
+    matrix[3] = r;
+    return zeta;
+}
+
+/* z = x / 2^BATCH_STEPS, rounded down. */
+static NOINLINE void limbs_shift(uint32_t z[LIMBS], const uint32_t x[LIMBS])
+{
+    uint32_t above = sign_mask(x[TOP]);
+
+    for (unsigned i = LIMBS; i-- > 0;) {
+        const uint32_t limb = x[i];
+
+        z[i] = above << (32 - BATCH_STEPS) | limb >> BATCH_STEPS;
+        above = limb;
+    }
+}
+
+/*
+ * pair = matrix * pair / 2^BATCH_STEPS mod m, for a matrix from divsteps() and
+ * two numbers of size at most S <= 2^260.9. The results' size is below S + m.
+ * A sum that 2^BATCH_STEPS divides, as those for f and g, is divided exactly.
+ * Destroys the two numbers at sums.
+ */
+static NOINLINE void transform(uint32_t *pair, const uint32_t matrix[4], const struct modulus *m,
+                               uint32_t *sums)
+{
+    for (uint32_t *sum = sums; sum != sums + 2 * LIMBS; sum += LIMBS) {
+        limbs_clear(sum);
+        limbs_add_multiple(sum, pair, *matrix++);
+        limbs_add_multiple(sum, pair + LIMBS, *matrix++);
+        limbs_add_multiple(sum, m->limbs, sum[0] * m->minus_inverse % ((uint32_t)1 << BATCH_STEPS));
+    }
+    limbs_shift(pair, sums);
+    limbs_shift(pair + LIMBS, sums + LIMBS);
+}
+
+/*
+ * z = z / y mod m, in [0, m), or 0 if y is 0. y is in [0, m). The top limbs of
+ * z and y are ignored. Destroys X2 to P3Y, of which y may be X2 and z is none.
+ */
+static NOINLINE void divide(uint32_t *w, uint32_t z[LIMBS], const uint32_t y[TOP],
+                            const struct modulus *m)
+{
+    uint32_t zeta = 0xffffffff, matrix[4];
+
+    /* Throughout, d y = f z and e y = g z modulo m. d and e stay below (BATCHES + 1) 2^256. */
+    limbs_copy(w + DIV_F, m->limbs);
+    limbs_copy(w + DIV_G, y);
+    limbs_clear(w + DIV_D);
+    limbs_copy(w + DIV_E, z);
+    for (unsigned i = 0; i < BATCHES; i++) {
+        YIELD();
+        zeta = divsteps(matrix, zeta, w[DIV_F], w[DIV_G]);
+        transform(w + DIV_F, matrix, m, w + DIV_SUMS);
+        transform(w + DIV_D, matrix, m, w + DIV_SUMS);
+    }
+    /* Now f = +-1, or y = 0 and d = 0. */
+    limbs_clear(z);
+    limbs_add_multiple(z, w + DIV_D, w[DIV_F]);
+    limbs_reduce(z, m);
+}
+
+/* ---- 4. Jacobian points ---- */
+
+/*
+ * Q is the point (X1 / Z1^2, Y1 / Z1^3), and Z1 = 0 means infinity. n is odd,
+ * so no point has y = 0.
+ */
+
+/* clang-format off */
+/* (X2, Y2) = P1 */
+static const uint16_t formula_fetch[] = {
+    SUB(T1, P1X, P1X),
+    ADD(X2, P1X, T1),
+    ADD(Y2, P1Y, T1),
+    END,
+};
+
+/* T1 = -Y2 */
+static const uint16_t formula_negate[] = {
+    SUB(T1, Y2, Y2),
+    SUB(T1, T1, Y2),
+    END,
+};
+
+/* Q = the affine (X2, Y2), which is kept. Any Z but 0 will do, and 2y needs no constant. */
+static const uint16_t formula_start[] = {
+    ADD(Z1, Y2, Y2),
+    MUL(T1, Z1, Z1),
+    MUL(X1, X2, T1),
+    MUL(T1, T1, Z1),
+    MUL(Y1, Y2, T1),
+    END,
+};
+
+/* Q = 2Q, keeping (X2, Y2). It gets no input wrong. */
+static const uint16_t formula_double[] = {
+    MUL(T1, Z1, Z1),
+    SUB(T2, X1, T1),
+    ADD(T1, X1, T1),
+    MUL(T1, T1, T2),
+    ADD(T2, T1, T1),
+    ADD(T1, T1, T2), /* M = 3 (X^2 - Z^4) */
+    ADD(T2, Y1, Y1),
+    MUL(Z1, Z1, T2), /* new Z = 2 Y Z */
+    MUL(Y1, Y1, T2),
+    ADD(T2, Y1, Y1),
+    MUL(Y1, Y1, T2), /* 8 Y^4 */
+    MUL(T2, X1, T2), /* S = 4 X Y^2 */
+    MUL(X1, T1, T1),
+    SUB(X1, X1, T2),
+    SUB(X1, X1, T2), /* new X = M^2 - 2 S */
+    SUB(T2, T2, X1),
+    MUL(T2, T2, T1),
+    SUB(Y1, T2, Y1), /* new Y = M (S - new X) - 8 Y^4 */
+    END,
+};
+
+/*
+ * Q = Q + T, for the affine T = (X2, Y2). The first CO_Z operations give T the
+ * Z of Q. The rest is Meloni's co-Z addition, which leaves the old Q in
+ * (X2, Y2), with the new Z: so running the rest again adds the old Q once more.
+ *
+ * It gets two inputs wrong. Q = T gives X1 = Y1 = Z1 = 0, and Q at infinity
+ * gives Z1 = 0. Q = -T rightly gives Z1 = 0, with Y1 not 0.
+ */
+#define CO_Z 4
+static const uint16_t formula_add[] = {
+    MUL(T1, Z1, Z1),
+    MUL(X2, X2, T1),
+    MUL(T1, T1, Z1),
+    MUL(Y2, Y2, T1),
+
+    SUB(T1, X2, X1), /* H = X2 - X1 */
+    MUL(Z1, Z1, T1), /* new Z = Z H */
+    MUL(T1, T1, T1),
+    MUL(T2, X2, T1), /* B = X2 H^2 */
+    MUL(X2, X1, T1), /* A = X1 H^2 */
+    SUB(T1, Y2, Y1), /* R = Y2 - Y1 */
+    MUL(X1, T1, T1),
+    SUB(X1, X1, T2),
+    SUB(X1, X1, X2), /* new X = R^2 - A - B */
+    SUB(T2, T2, X2),
+    MUL(Y2, Y1, T2), /* E = Y1 H^3 */
+    SUB(Y1, X2, X1),
+    MUL(Y1, Y1, T1),
+    SUB(Y1, Y1, Y2), /* new Y = R (A - new X) - E */
+    END,
+};
+
+/* The two halves of point_to_affine(): x = X Z / Z^3 and y = Y / Z^3, with 1 / Z^3 = Z / Z^4. */
+static const uint16_t formula_before_division[] = {
+    MUL(X1, X1, Z1),
+    MUL(X2, Z1, Z1),
+    MUL(X2, X2, X2),
+    END,
+};
+
+static const uint16_t formula_after_division[] = {
+    MUL(X1, X1, Z1),
+    MUL(Y1, Y1, Z1),
+    END,
+};
+
+/* P3 or P1 = the plain (X1, Y1) */
+static const uint16_t formula_save_p3[] = {
+    MUL(P3X, X1, RR),
+    MUL(P3Y, Y1, RR),
+    END,
+};
+
+static const uint16_t formula_save_p1[] = {
+    MUL(P1X, X1, RR),
+    MUL(P1Y, Y1, RR),
+    END,
+};
+/* clang-format on */
+
+/* (X1, Y1) = Q, plain and affine, or (0, 0) for infinity. Destroys Z1 to P3Y. */
+static NOINLINE void point_to_affine(uint32_t *w)
+{
+    p256_internal_run(w, formula_before_division);
+    /* A quotient of Montgomery forms is plain, and so is a MUL by it. */
+    divide(w, w + Z1, w + X2, &modulus_p);
+    p256_internal_run(w, formula_after_division);
+}
+
+/* Q = 2 P1, and (X2, Y2) = P1. */
+static NOINLINE void point_double_p1(uint32_t *w)
+{
+    p256_internal_run(w, formula_fetch);
+    p256_internal_run(w, formula_start);
+    p256_internal_run(w, formula_double);
+}
+
+/* ---- 5. The signed binary ladder ---- */
+
+/*
+ * The ladder first swaps the scalar k for an odd k' = k mod n, with |k'| < 2^L.
+ * Then k' is the sum of s(i) 2^i for i < L, where s(i) is +1 if bit i + 1 of
+ * k' + 2^L is set, and -1 if not. No digit is zero, so all steps are alike.
+ *
+ * A step reads several s(i), its teeth. The top tooth gives the sign of its
+ * digit, and the others, by whether they agree with it, an entry of a table.
+ */
+struct ladder {
+    uint8_t teeth;
+    uint8_t spacing;     /* bits from one tooth to the next */
+    uint8_t step;        /* bits from one step to the next: 1 or 2 */
+    uint8_t steps;       /* L = teeth * steps */
+    uint8_t two_to_l;    /* the top limb of 2^L */
+    int8_t n_if_even;    /* k' = k + n_if_even * n for an even k */
+    int8_t n_if_odd;     /* and k + n_if_odd * n for an odd k */
+    uint8_t table_limbs; /* from one coordinate of the table to the next */
+};
+
+/*
+ * For any point P: a window, with the digits +-1 and +-3, and |k'| < n.
+ *
+ * A step takes a P to (2a + d) P and then to (4a + d) P, where a and the digit d
+ * are odd. An addition would fail if 2a - d, 2a + d, d or 4a + d were 0 mod n.
+ * Each is odd and smaller than n in size, so none is.
+ */
+static const struct ladder ladder_window = {2, 1, 2, 128, 1, -1, 0, LIMBS};
+
+/*
+ * For G: a comb, with the digits +-2^172 +-2^86 +-1, and n < |k'| < 2n.
+ *
+ * A step takes a G to (2a + d) G, and would fail if 2a - d or 2a + d were 0
+ * mod n. Both are odd, so that means +-n, and before the last two steps they
+ * are too small. Let e be the last digit, and by symmetry k' > 0. The last step
+ * fails only for k' = n + 2e, and the one before for 2n + e or 2n + 4d + e. For
+ * each choice of d and e, that k' is out of range or ends in other digits, as
+ * `make prove` checks. With |k'| < n, one pair of scalars would fail.
+ */
+static const struct ladder ladder_comb = {3, 86, 1, 86, 4, 1, -2, TOP};
+
+/* clang-format off */
+/* x and y of (2^172 +- 2^86 +- 1) G, in Montgomery form, for the signs ++, +-, -+ and --. */
+static const uint32_t comb_table[4 * 2 * TOP] = {
+    0x49388995, 0x8f2eacfe, 0x841be9ed, 0x000fc8d4, 0x6955c290, 0x2ed8085a, 0x6d8e176f, 0x1929cf60,
+    0xfd1a09db, 0x2efd26a5, 0x6cb626cd, 0x58d767ad, 0xb26c6e05, 0x13a81b95, 0x8f61832b, 0x68fe6107,
+    0xa842520e, 0xce5bf333, 0x1a05c236, 0x37bd5568, 0x62581a66, 0x174346ef, 0x4b4feaf5, 0x0a89ce42,
+    0xa0fad28c, 0x785cd3ba, 0xcdd8c8ac, 0xb6317fa3, 0xd6d3e29e, 0x8aa30d58, 0x9b15ee06, 0x1fb8256a,
+    0xee469f65, 0x172621a3, 0x81da35dc, 0x4c70148a, 0x79cf511f, 0xda959461, 0x63fc7e3a, 0xdab9b836,
+    0xd9b34c09, 0xf825532c, 0x50664031, 0xa4156fe9, 0x49baf3a8, 0x107bd880, 0x1e0897a5, 0xa5656bfc,
+    0x28800833, 0xbf31b2dd, 0x45ef2078, 0x6bc7ab0c, 0xefd495a6, 0xd2a8e51a, 0x0618059e, 0x23ddac12,
+    0x4d61075a, 0xbf3733b2, 0x0ac61ff5, 0x10523030, 0xbd78ef86, 0x0eae2eca, 0x08515089, 0xa9debefc,
+};
+/* clang-format on */
+
+/*
+ * (X2, Y2) = the point of the digit whose top tooth is this bit of SCALAR. The
+ * table starts with the entry whose teeth all agree. Every entry is read.
+ */
+static NOINLINE void ladder_lookup(uint32_t *w, const struct ladder *ladder, const uint32_t *table,
+                                   unsigned bit)
+{
+    const unsigned entries = 1U << (ladder->teeth - 1);
+    uint32_t teeth = 0;
+
+    for (unsigned i = 0; i < ladder->teeth; i++, bit -= ladder->spacing) {
+        teeth = teeth << 1 | (w[SCALAR + bit / 32] >> bit % 32 & 1);
+    }
+    teeth -= entries;
+    const uint32_t negative = sign_mask(teeth), agreeing = teeth ^ negative;
+
+    /* Entries overwrite each other until the wanted one has been taken. */
+    for (uint32_t i = 0; i < entries; i++) {
+        const uint32_t take = sign_mask(agreeing + i - entries);
+
+        limbs_select(w + X2, table, take);
+        table += ladder->table_limbs;
+        limbs_select(w + Y2, table, take);
+        table += ladder->table_limbs;
+    }
+    p256_internal_run(w, formula_negate);
+    limbs_select(w + Y2, w + T1, negative);
+}
+
+/* Q = SCALAR * the table's point, for SCALAR in [1, n-1]. Destroys SCALAR and X2 to T2. */
+static NOINLINE void ladder_run(uint32_t *w, const struct ladder *ladder, const uint32_t *table)
+{
+    const uint32_t odd = sign_mask(w[SCALAR] << 31);
+    unsigned bit = (unsigned)ladder->teeth * ladder->steps;
+
+    limbs_add_multiple(w + SCALAR, modulus_n.limbs,
+                       ((uint32_t)ladder->n_if_odd & odd) | ((uint32_t)ladder->n_if_even & ~odd));
+    w[SCALAR + TOP] += ladder->two_to_l;
+
+    ladder_lookup(w, ladder, table, bit);
+    p256_internal_run(w, formula_start);
+    for (unsigned i = 1; i < ladder->steps; i++) {
+        YIELD();
+        bit -= ladder->step;
+        ladder_lookup(w, ladder, table, bit);
+        p256_internal_run(w, formula_double);
+        p256_internal_run(w, formula_add);
+        if (ladder->step == 2) {
+            p256_internal_run(w, formula_add + CO_Z);
+        }
+    }
+}
+
+static void multiply_base(uint32_t *w)
+{
+    ladder_run(w, &ladder_comb, comb_table);
+    point_to_affine(w);
+}
+
+/* Here Y1 is the plain y as well, X1's top limb stays 0, and RR is kept. */
+static void multiply_point(uint32_t *w)
+{
+    point_double_p1(w);
+    p256_internal_run(w, formula_add); /* n is a prime above 3, so 2 P1 is not +-P1 */
+    point_to_affine(w);
+    p256_internal_run(w, formula_save_p3);
+    ladder_run(w, &ladder_window, w + P3X);
+    point_to_affine(w);
+}
+
+/* As (e / d + r) / (k / d), which needs no multiplication modulo n. */
+static void signature_compute(uint32_t *w)
+{
+    divide(w, w + SCALAR, w + Z1, &modulus_n);
+    divide(w, w + Y1, w + Z1, &modulus_n);
+    limbs_add_multiple(w + Y1, w + X1, 1);
+    limbs_reduce(w + Y1, &modulus_n);
+    divide(w, w + Y1, w + SCALAR, &modulus_n);
+}
+
+/* SCALAR = bytes / s mod n, with bytes read as a digest is. Destroys X2 to P3Y. */
+static NOINLINE void scalar_over_s(uint32_t *w, const uint8_t *bytes, size_t size,
+                                   const uint8_t sig[64])
+{
+    limbs_load(w + SCALAR, bytes, size);
+    limbs_load(w + X2, sig + 32, 32);
+    divide(w, w + SCALAR, w + X2, &modulus_n);
+}
+
+/* The x of (r / s) P1 + (e / s) G must be r modulo n. Each ladder is safe for any scalar. */
+static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const uint8_t *hash,
+                                    size_t hlen)
+{
+    scalar_over_s(w, sig, 32, sig);
+    multiply_point(w);
+    scalar_over_s(w, hash, hlen, sig);
+    if (limbs_nonzero(w + SCALAR)) {
+        p256_internal_run(w, formula_save_p1);
+        ladder_run(w, &ladder_comb, comb_table);
+        p256_internal_run(w, formula_fetch);
+        p256_internal_run(w, formula_add);
+        if (!limbs_nonzero(w + Y1)) {
+            point_double_p1(w); /* the two were equal */
+        }
+        point_to_affine(w); /* infinity gives 0, which r is not */
+    }
+    limbs_load(w + Y1, sig, 32);
+    limbs_add_multiple(w + X1, w + Y1, 0xffffffff);
+    limbs_reduce(w + X1, &modulus_n);
+    return limbs_nonzero(w + X1) ^ 1;
+}
+
+#endif /* P256_FAST */
+
+/* ---- 6. Public functions ---- */
+
+/*
+ * A public function that handles a secret leaves the work to a NOINLINE
+ * function, and returns through p256_internal_clear_stack(). That overwrites
+ * the workspace, and whatever the compiler spilled, on every path at once.
+ *
+ * The depth must cover the deepest worker. `consttime.sh target` checks that it
+ * does for a given build.
+ */
+#ifndef STACK_TO_CLEAR
+#if defined(__clang__) || !defined(__OPTIMIZE_SIZE__)
+#define STACK_TO_CLEAR 896
+#elif P256_BACKEND == P256_BACKEND_UMAAL
+#define STACK_TO_CLEAR 644
+#else
+#define STACK_TO_CLEAR 704
+#endif
+#endif
+
+/* Zero STACK_TO_CLEAR bytes below the caller, and in assembly the scratch registers too. */
+#if HAVE_ASSEMBLY
+/* clang-format off */
+__asm__(
+    ASM_SECTION("p256_internal_clear_stack")
+    ASM_BEGIN("p256_internal_clear_stack")
+    "   mov     r1, sp              \n"
+    "   .rept   " ASM_NUMBER(STACK_TO_CLEAR) " / 508 \n" /* the most that ARMv6-M can take off */
+    "   sub     sp, #508            \n"
+    "   .endr                       \n"
+    "   sub     sp, #" ASM_NUMBER(STACK_TO_CLEAR) " % 508 \n"
+    "   mov     r2, sp              \n"
+    "   movs    r3, #0              \n"
+    "   mov     r12, r3             \n"
+    "1: stm     r2!, {r3}           \n"
+    "   cmp     r2, r1              \n"
+    "   bne     1b                  \n"
+    "   mov     sp, r1              \n"
+    "   bx      lr                  \n" /* with status still in r0 */
+    ASM_END("p256_internal_clear_stack")
+    ASM_SECTION_END);
+/* clang-format on */
+#else
+NOINLINE int p256_internal_clear_stack(int status)
+{
+    volatile uint32_t area[STACK_TO_CLEAR / 4];
+
+    for (size_t i = 0; i < STACK_TO_CLEAR / 4; i++) {
+        area[i] = 0;
+    }
+    (void)area;
+    return status;
+}
+#endif
+
+#ifdef P256_IN_MBEDTLS
+int p256_generate_random(uint8_t *output, unsigned output_size)
+{
+    return psa_generate_random(output, output_size) == PSA_SUCCESS ? 0 : P256_RANDOM_FAILED;
+}
+#endif
+
+/* scalar = a draw in [1, n-1], or 0 if the RNG fails or gives four bad draws. */
+static NOINLINE void draw(uint8_t scalar[32])
+{
+    uint32_t number[LIMBS];
+
+    for (unsigned i = 0; i < 4 && p256_generate_random(scalar, 32) == 0; i++) {
+        if (scalar_load(number, scalar)) {
+            return;
+        }
+    }
+    p256_internal_wipe(scalar, 32);
+}
+
+/* Zero the workspace, then SCALAR = bytes. Returns 1 if it is in [1, n-1], else 0. */
+static NOINLINE uint32_t begin(uint32_t *w, const uint8_t bytes[32])
+{
+    p256_internal_wipe(w, WORKSPACE_LIMBS * sizeof *w);
+    return scalar_load(w + SCALAR, bytes);
+}
+
+/* out = X1 if size is 32, X1 || Y1 if it is 64, but zeros on an error. Returns status. */
+static NOINLINE int finish(int status, const uint32_t *w, uint8_t *out, unsigned size)
+{
+    for (unsigned i = 0; i < size; i++) {
+        const uint32_t limb = w[i / 32 * LIMBS + ~i % 32 / 4];
+
+        out[i] = status == P256_SUCCESS ? (uint8_t)(limb >> ~i % 4 * 8) : 0;
+    }
+    return status;
+}
+
+/* As p256_public_from_private(), but a bad key gives the status refusal. */
+static NOINLINE int derive_public(uint8_t pub[64], const uint8_t priv[32], int refusal)
+{
+    uint32_t w[WORKSPACE_LIMBS];
+    int status = refusal;
+
+    if (begin(w, priv)) {
+        multiply_base(w);
+        status = P256_SUCCESS;
+    }
+    return finish(status, w, pub, 64);
+}
+
+/* The work of p256_ecdh_shared_secret(). */
+static NOINLINE int derive_secret(uint8_t secret[32], const uint8_t priv[32], const uint8_t pub[64])
+{
+    uint32_t w[WORKSPACE_LIMBS];
+    int status = P256_SUCCESS;
+
+    if (!begin(w, priv)) {
+        status = P256_INVALID_PRIVKEY;
+    } else if (!point_load(w, pub)) {
+        status = P256_INVALID_PUBKEY;
+    } else {
+        multiply_point(w);
+    }
+    return finish(status, w, secret, 32);
+}
+
+/*
+ * As p256_ecdsa_sign(), with this nonce. One outside [1, n-1] gives
+ * P256_RANDOM_FAILED. sig may be any input. The caller must clear the stack.
+ */
+NOINLINE int p256_internal_sign(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash,
+                                size_t hlen, const uint8_t nonce[32])
+{
+    uint32_t w[WORKSPACE_LIMBS];
+    int status = P256_RANDOM_FAILED;
+
+    if (!begin(w, priv)) {
+        status = P256_INVALID_PRIVKEY;
+    } else if (scalar_load(w + SCALAR, nonce)) {
+        multiply_base(w);
+        limbs_reduce(w + X1, &modulus_n);
+        limbs_load(w + Y1, hash, hlen);
+        limbs_load(w + Z1, priv, 32);
+        limbs_load(w + SCALAR, nonce, 32);
+        signature_compute(w);
+        /* r and s are about to be published, or else the status says that one is 0. */
+        if (p256_internal_declassify(limbs_nonzero(w + X1) & limbs_nonzero(w + Y1))) {
+            status = P256_SUCCESS;
+        }
+    }
+    return finish(status, w, sig, 64);
+}
+
+/* The work of p256_validate_privkey(). */
+static NOINLINE int check_private(const uint8_t priv[32])
+{
+    uint32_t number[LIMBS];
+
+    return scalar_load(number, priv) ? P256_SUCCESS : P256_INVALID_PRIVKEY;
+}
+
+int p256_gen_keypair(uint8_t priv[32], uint8_t pub[64])
+{
+    draw(priv);
+    return p256_internal_clear_stack(derive_public(pub, priv, P256_RANDOM_FAILED));
+}
+
+int p256_ecdh_shared_secret(uint8_t secret[32], const uint8_t priv[32], const uint8_t pub[64])
+{
+    return p256_internal_clear_stack(derive_secret(secret, priv, pub));
+}
+
+int p256_ecdsa_sign(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash, size_t hlen)
+{
+    uint8_t nonce[32];
+
+    draw(nonce);
+    const int status = p256_internal_sign(sig, priv, hash, hlen, nonce);
+    p256_internal_wipe(nonce, sizeof nonce);
+    return p256_internal_clear_stack(status);
+}
+
+int p256_ecdsa_verify(const uint8_t sig[64], const uint8_t pub[64], const uint8_t *hash,
+                      size_t hlen)
+{
+    uint32_t w[WORKSPACE_LIMBS];
+    const uint32_t r_in_range = begin(w, sig);
+
+    if (!point_load(w, pub)) {
+        return P256_INVALID_PUBKEY;
+    }
+    if (r_in_range && scalar_load(w + SCALAR, sig + 32) && signature_holds_var(w, sig, hash, hlen)) {
+        return P256_SUCCESS;
+    }
+    return P256_INVALID_SIGNATURE;
+}
+
+int p256_validate_pubkey(const uint8_t pub[64])
+{
+    uint32_t w[WORKSPACE_LIMBS];
+
+    p256_internal_wipe(w, sizeof w);
+    return point_load(w, pub) ? P256_SUCCESS : P256_INVALID_PUBKEY;
+}
+
+int p256_validate_privkey(const uint8_t priv[32])
+{
+    return p256_internal_clear_stack(check_private(priv));
+}
+
+int p256_public_from_private(uint8_t pub[64], const uint8_t priv[32])
+{
+    return p256_internal_clear_stack(derive_public(pub, priv, P256_INVALID_PRIVKEY));
+}
+
+#endif /* outside Mbed TLS, or its driver is on */
