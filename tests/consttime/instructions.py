@@ -27,7 +27,7 @@ THUMB1 = [
 ]
 
 _SECOND = ("#1", "#0xff000000", "r2", "r2, lsl #3", "r2, asr #31", "r2, ror #7", "r2, rrx")
-_CONDITIONS = ("eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le")
+CONDITIONS = ("eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le")
 _ADDRESSES = ("[r6, #-8]", "[r6, #8]!", "[r6], #-4", "[sp, #-8]!", "[sp], #8")
 _BOTH = [
     *_each(
@@ -58,7 +58,6 @@ THUMB2 = [
     *_each("orn orns", "r0, r1, r2", "r0, r1, #1"),
     *_each("addw subw", "r0, r1, #1234"),
     *_each("ldrd strd", "r3, r0, [r6]"),
-    *(f"it {condition}; mov{condition} r0, r1" for condition in _CONDITIONS),
     "ite hs; addhs r0, r1; sublo r2, r2, r3",
     "itete mi; strmi r0, [r6]; ldrpl r1, [r6]; movmi r2, #0; lslpl r3, r3, #1",
     "itt ne; cmpne r0, r1; movne r2, #1",

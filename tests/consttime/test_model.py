@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """The tracker's model of each instruction, against the emulator."""
 
+import itertools
 import random
 
 import pytest
@@ -135,6 +136,20 @@ def test_whatever_a_secret_changes_is_secret(target, snippets):
         if True in trials or False not in trials:
             unsound.append(text)
     assert unsound == []
+
+
+@pytest.mark.parametrize("target", ["thumb2", "arm"])
+def test_a_conditional_move_carries_a_secret_exactly_when_it_runs(target):
+    snippets = [f"it {name}; mov{name} r0, r1" for name in instructions.CONDITIONS]
+    tracker, spans = assemble(target, snippets)
+    for (text, span), nzcv in itertools.product(zip(snippets, spans, strict=True), range(16)):
+        tracker.cpu.reg_write(arm_const.UC_ARM_REG_APSR_NZCV, nzcv << 28)
+        tracker.cpu.reg_write(arm_const.UC_ARM_REG_R0, 0)
+        tracker.cpu.reg_write(arm_const.UC_ARM_REG_R1, 1)
+        tracker.secret = tracker.registers["r1"]
+        tracker.execute(*span)
+        moved = tracker.cpu.reg_read(arm_const.UC_ARM_REG_R0)
+        assert bool(tracker.secret & tracker.registers["r0"]) == moved, (text, nzcv)
 
 
 def leaks_of(target, text, secret):

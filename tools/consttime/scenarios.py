@@ -83,7 +83,11 @@ def _number(label: bytes) -> int:
 
 
 # Taint tracking finds the same leaks whatever the secrets are, so one of each will do.
-D, K, PEER = _number(b"key"), _number(b"nonce"), _number(b"peer")
+K, PEER = _number(b"nonce"), _number(b"peer")
+# The key of RFC 6979, section A.2.5, and a digest for which its first candidate nonce is not below
+# n. The message is known from the Go project's ECDSA tests.
+D = 0xC9AFA9D845BA75166B5C215767B1D6934E50C3DB36E89B127B8A622B120F6721
+RETRY_DIGEST = Buffer(hashlib.sha256(b"wv[vnX").digest())
 KEY, BAD_KEY = Buffer(pack(D), secret=True), Buffer(pack(N), secret=True)
 DIGEST = Buffer(hashlib.sha256(b"message").digest())
 BAD_DRAWS = (0, N, 2**256 - 1)
@@ -141,7 +145,7 @@ def _derived_nonces() -> Iterator[Scenario]:
         return _out(pack(*p256.sign(D, digest, nonce)))
 
     long = b"\xff" * 48
-    yield _one("deterministic", DETERMINISTIC, signature(DIGEST.data), KEY, DIGEST, 32)
+    yield _one("deterministic", DETERMINISTIC, signature(RETRY_DIGEST.data), KEY, RETRY_DIGEST, 32)
     yield _one("hedged", HEDGED, signature(long, pack(K)), KEY, Buffer(long), 48, draws=(K,))
     yield _one("hedged, RNG fails", HEDGED, _zeros(64), KEY, DIGEST, 32, status=RANDOM_FAILED)
     for name, function in (("deterministic", DETERMINISTIC), ("hedged", HEDGED)):

@@ -1,0 +1,268 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Plant each kind of leak in a copy of the library, and see each tool catch it."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from tools import cross
+from tools.consttime import host, matrix, scenarios, target
+from tools.consttime.toolchain import Library, Toolchain
+
+# The library with one function wrapped. `plant` runs after it, on the same key.
+WRAPPER = """\
+#define p256_validate_privkey unplanted
+#include "{library}"
+#undef p256_validate_privkey
+#define OPAQUE(x) __asm__ volatile("" : "+r"(x))
+static volatile uint32_t table[256];
+{definitions}
+int p256_validate_privkey(const uint8_t priv[32])
+{{
+    int status = unplanted(priv);
+    {plant}
+    return status;
+}}
+"""
+WORD = "(priv[0] | priv[1] << 8 | priv[2] << 16 | (uint32_t)priv[3] << 24)"
+BRANCH = 'if (priv[31] & 1) { __asm__ volatile("nop; nop; nop; nop; nop; nop"); table[0]++; }'
+RARE_KEY = BRANCH.replace("priv[31] & 1", f"{WORD} == 0x1badc0de")
+LOAD, STORE = "table[0] = table[priv[7]];", "table[priv[7]] = 0;"
+DIVIDE = f"table[0] = 0xffffffffu / ({WORD} | 1);"
+LONG_MULTIPLY = f"table[0] = (uint32_t)((uint64_t){WORD} * table[1] >> 32);"
+IT = '__asm__ volatile("cmp %0, #7; it eq; moveq r12, #1" :: "r"(priv[0]) : "r12", "cc");'
+STACK_RESIDUE = "volatile uint8_t copy = priv[0]; (void)copy;"
+REGISTER_RESIDUE = '__asm__ volatile("mov r12, %0" :: "r"(priv[0]) : "r12");'
+DEEP_STACK = "volatile uint8_t deep[1100]; deep[0] = 0; (void)deep[0];"
+
+
+def planted(folder, plant, definitions=""):
+    """The library, and the place that a report on `plant` must name."""
+    text = WRAPPER.format(library=cross.LIBRARY, plant=plant, definitions=definitions)
+    (folder / "p256-m.c").write_text(text)
+    shutil.copy(cross.ROOT / "p256-m.h", folder)
+    return Library(folder), f"p256-m.c:{text.splitlines().index(f'    {plant}') + 1}"
+
+
+def named(*names):
+    return [scenario for scenario in scenarios.every(extras=False) if scenario.name in names]
+
+
+def audit(library, core, cc="gcc", level="-Os", other="", scenario="validate_privkey"):
+    toolchain = matrix.Build(core, cc, level, "asm", "default", other).toolchain(library)
+    return target.audit(toolchain, named(scenario))
+
+
+def front_end(*arguments, cwd=None, **environment):
+    others = {name: value for name, value in os.environ.items() if name not in ("CC", "CFLAGS")}
+    return subprocess.run(
+        [cross.ROOT / "consttime.sh", *arguments],
+        env=others | environment,
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("plant", "core", "cc", "other", "expected"),
+    [
+        (BRANCH, "m0", "gcc", "", r"secret branch: b\w\w "),
+        (BRANCH, "rv32", "clang-19", "", r"secret branch: (c\.)?b"),
+        (BRANCH, "m4", "gcc", "-flto", r"secret branch: c?b"),
+        (RARE_KEY, "m4", "clang-14", "", r"secret branch: bne"),
+        (RARE_KEY, "rv32", "gcc", "", r"secret branch: bne"),
+        (IT, "m33", "gcc", "", r"secret condition: it eq"),
+        (IT, "a7", "clang-19", "-marm", r"secret condition: moveq"),
+        (LOAD, "m0", "clang-19", "", r"secret address: ldr"),
+        (LOAD, "rv32", "gcc", "", r"secret address: (c\.)?lw"),
+        (STORE, "a7", "gcc", "-marm", r"secret address: str"),
+        (STORE, "rv32", "clang-14", "", r"secret address: (c\.)?sw"),
+        (DIVIDE, "m4", "gcc", "", r"secret divide: udiv"),
+        (DIVIDE, "rv32", "gcc", "", r"secret divide: divu"),
+        (LONG_MULTIPLY, "m3", "gcc", "", r"secret long multiply: umull"),
+        (LONG_MULTIPLY, "m3", "gcc", "-DMUL64_IS_CONSTANT_TIME", r"secret long multiply: umull"),
+        (LONG_MULTIPLY, "rv32", "gcc", "", r"secret long multiply: mulhu"),
+    ],
+)
+def test_the_tracker_names_the_instruction_and_line(tmp_path, plant, core, cc, other, expected):
+    library, place = planted(tmp_path, plant)
+    findings = list(audit(library, core, cc, "-O1", other).findings)
+    assert len(findings) == 1
+    assert re.search(rf"{place}, in p256_validate_privkey\+0x\w+: {expected}", findings[0])
+
+
+@pytest.mark.parametrize(
+    ("plant", "core", "other"),
+    [
+        ("", "m0", ""),
+        (LONG_MULTIPLY, "m4", ""),
+        (LONG_MULTIPLY, "rv32", "-DMUL64_IS_CONSTANT_TIME"),
+        ("table[0] = table[table[1]] / (table[2] | 1);", "m3", ""),
+    ],
+)
+def test_what_is_no_leak_is_not_reported(tmp_path, plant, core, other):
+    assert audit(planted(tmp_path, plant)[0], core, level="-O1", other=other).findings == {}
+
+
+@pytest.mark.parametrize("cc", ["gcc", "clang-19"])
+def test_a_leak_in_file_scope_assembly_gets_its_line(tmp_path, cc):
+    definitions = r"""void leaky(uint32_t);
+__asm__(".syntax unified\n"
+        ".pushsection .text.leaky, \"ax\", %progbits\n"
+        ".macro skip_if_odd x\n"
+        "    lsrs \\x, \\x, #1\n"
+        "    bcs 1f\n"
+        "    nop\n"
+        "1:\n"
+        ".endm\n"
+        ".thumb_func\n"
+        ".type leaky, %function\n"
+        "leaky:\n"
+        "    skip_if_odd r0\n"
+        "    bx lr\n"
+        ".popsection\n");"""
+    library, _ = planted(tmp_path, "leaky(priv[0]);", definitions)
+    line = library.core.read_text().splitlines().index(r'        "    bcs 1f\n"') + 1
+    (finding,) = audit(library, "m0", cc, "-O1").findings
+    assert f"p256-m.c:{line}, in leaky+0x2: secret branch: bhs" in finding
+
+
+@pytest.mark.parametrize(
+    ("plant", "core", "other", "expected"),
+    [
+        (STACK_RESIDUE, "m0", "", "leaves secrets on the stack"),
+        (STACK_RESIDUE, "rv32", "", "leaves secrets on the stack"),
+        (REGISTER_RESIDUE, "m4", "", "leaves secrets in .*ip"),
+        (
+            '__asm__ volatile("vmov s5, %0" :: "r"(priv[0]) : "s5");',
+            "m4",
+            "-mfloat-abi=hard -mfpu=fpv4-sp-d16",
+            "leaves secrets in .*d2",
+        ),
+        (DEEP_STACK, "m4", "", r"takes \d+ bytes of stack, over 1024"),
+    ],
+)
+def test_residue_fails_where_it_is_claimed_absent(tmp_path, plant, core, other, expected):
+    library, _ = planted(tmp_path, plant)
+    assert re.search(expected, "\n".join(audit(library, core, other=other).findings))
+    unclaimed = audit(library, core, level="-O1", other=other)
+    assert not unclaimed.findings
+    assert re.search(expected, "\n".join(unclaimed.notes))
+
+
+def test_residue_on_an_error_path_alone(tmp_path):
+    library, _ = planted(tmp_path, f"if (status) {{ {STACK_RESIDUE} }}")
+    assert not audit(library, "rv32").findings
+    findings = audit(library, "rv32", scenario="validate_privkey, bad key").findings
+    assert "leaves secrets on the stack" in "\n".join(findings)
+
+
+@pytest.mark.parametrize(
+    ("plant", "expected"),
+    [
+        (f"table[0] = p256_internal_declassify({WORD});", "declassifies more than a verdict"),
+        (
+            "for (int i = 0; i < 32; i++) table[i] = p256_internal_declassify(priv[i] & 1);",
+            "declassifies more than 16 verdicts",
+        ),
+        ("uint32_t x = priv[0]; OPAQUE(x); status |= x >> 8;", "status that was not declassified"),
+    ],
+)
+def test_declassification_is_for_verdicts_only(tmp_path, plant, expected):
+    (finding,) = audit(planted(tmp_path, plant)[0], "m4", level="-O1").findings
+    assert expected in finding
+
+
+@pytest.mark.parametrize(
+    ("plant", "expected"),
+    [
+        ('__asm__ volatile("mrs r12, apsr" ::: "r12");', "PLACE.*unmodelled instruction: mrs"),
+        ("status = -3;", "returned -3, not 0"),
+        ("*(volatile int *)0x40000000 = 0;", "crashed"),
+    ],
+)
+def test_no_verdict_is_an_error(tmp_path, plant, expected):
+    library, place = planted(tmp_path, plant)
+    with pytest.raises(cross.Fault, match=expected.replace("PLACE", place)):
+        audit(library, "m4")
+
+
+@pytest.mark.parametrize(
+    ("cc", "flags", "expected"),
+    [
+        (
+            "arm-none-eabi-gcc",
+            "-mthumb -mcpu=cortex-m4 -mcpu=cortex-m55",
+            "unknown core: cortex-m55",
+        ),
+        ("arm-none-eabi-gcc", "-mcpu=arm7tdmi", "unknown core: arm7tdmi"),
+        ("arm-none-eabi-gcc", "-Os", "unknown core: the flags name none"),
+        ("arm-none-eabi-gcc", "-mcpu=cortex-m4 -mbig-endian", "big-endian"),
+        ("riscv64-unknown-elf-gcc", "-ffreestanding", "unknown core"),
+        ("no-such-compiler", "-mcpu=cortex-m4", "no-such-compiler is not installed"),
+    ],
+)
+def test_an_unknown_target_is_an_error(cc, flags, expected):
+    with pytest.raises(cross.Fault, match=expected):
+        target.audit(Toolchain((cc,), tuple(flags.split()), Library()), named("validate_privkey"))
+
+
+@pytest.mark.parametrize("tool", ["valgrind", "memsan"])
+@pytest.mark.parametrize("plant", [BRANCH, RARE_KEY, LOAD, STORE])
+def test_the_host_tools_name_the_line(tmp_path, tool, plant):
+    library, place = planted(tmp_path, plant)
+    build = host.Build(tool, "-O0", "c16", "default")
+    assert place in host.audit(build, library, named("validate_privkey"))
+
+
+def test_memsan_sees_a_secret_divisor(tmp_path):
+    library, place = planted(tmp_path, DIVIDE)
+    build = host.Build("memsan", "-O0", "c16", "default")
+    assert place in host.audit(build, library, named("validate_privkey"))
+
+
+@pytest.mark.parametrize("tool", ["valgrind", "memsan", "tracker"])
+def test_an_audit_that_cannot_see_the_secret_is_an_error(tool):
+    (real,) = named("public_from_private")
+    output, key = real.calls[0].arguments
+    call = scenarios.Call(cross.PUBLIC_FROM_PRIVATE, (output, scenarios.Buffer(key.data)))
+    blind = [scenarios.Scenario("blind", (call,), draws=(b"never drawn",))]
+    with pytest.raises(cross.Fault, match="the secret was lost"):
+        if tool == "tracker":
+            target.audit(
+                matrix.Build("m4", "gcc", "-Os", "asm", "default").toolchain(Library()), blind
+            )
+        else:
+            host.audit(host.Build(tool, "-O0", "c64", "default"), Library(), blind)
+
+
+def test_the_front_end_tells_clean_from_leaky_from_unknown(tmp_path):
+    _, place = planted(tmp_path, "if (LEAKY) { " + BRANCH + " }")
+    (tmp_path / "my config.h").write_text("#define LEAKY 0\n")
+    arguments = ("target", "--library", ".", "--scenario", "validate_privkey")
+    build = {"cwd": tmp_path, "CC": "arm-none-eabi-gcc -mthumb"}
+    clean = front_end(*arguments, **build, CFLAGS="-mcpu=cortex-m0plus -O1 -include 'my config.h'")
+    assert (clean.returncode, "m0 -O1: clean" in clean.stdout) == (0, True)
+    leaky = front_end(*arguments, **build, CFLAGS="-mcpu=cortex-m0 -DLEAKY")
+    assert (leaky.returncode, place in leaky.stdout) == (1, True)
+    unknown = front_end("target")
+    assert (unknown.returncode, "name your cross compiler" in unknown.stderr) == (2, True)
+
+
+def test_the_front_end_fails_on_a_host_leak(tmp_path):
+    planted(tmp_path, BRANCH)
+    selection = ("--scenario", "validate_privkey", "--builds", "-O0 c64 default")
+    done = front_end("--library", str(tmp_path), *selection)
+    assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "0 passed, 2 failed")
+
+
+def test_the_slice_touches_each_core_compiler_and_level():
+    whole = list(matrix.whole())
+    assert set(matrix.SLICE) <= set(whole)
+    for field in ("core", "compiler", "level", "back_end", "profile"):
+        assert {getattr(b, field) for b in matrix.SLICE} == {getattr(b, field) for b in whole}
