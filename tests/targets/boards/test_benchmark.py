@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The benchmark firmware runs on each board, and its figures agree with the other tools'."""
+
+import re
+
+import pytest
+
+from tests.targets.suites import BENCHMARK
+from tools import firmware, workload
+from tools.builds import FUNCTIONS, Build
+from tools.cross import ECDH, PROFILES, Core, shell, workdir
+from tools.firmware import BOARDS
+from tools.machine import Machine
+
+# With this option QEMU's clock advances by 1024 ns an instruction, whatever the host's speed.
+COUNTED = ("-icount", "shift=10,sleep=off")
+MEGAHERTZ = {"m0": 16, "m3": 25, "m4": 25, "m33": 20}
+
+
+def figures(output):
+    """The time and the stack of each function."""
+    lines = re.findall(r"^(\w+): (\d+) \w+, (\d+) bytes of stack$", output, re.MULTILINE)
+    assert tuple(name for name, _, _ in lines) == FUNCTIONS
+    return {name: (int(time), int(stack)) for name, time, stack in lines}
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("core", [*MEGAHERTZ, "a7", "rv32"])
+def test_figures_agree(core, profile):
+    board, build = BOARDS[core], Build(core, profile)
+    program = firmware.build(board, BENCHMARK, "gcc", ["-Os", *PROFILES[profile]])
+    output = firmware.run_checks(board, program, COUNTED if core in MEGAHERTZ else ())
+    ticks, stack = figures(output)[ECDH]
+
+    without_model = Core(build.core.flags)
+    expected = workload.run(Machine(build.image(), without_model, watch_memory=False), ECDH)
+    assert stack == expected.stack
+    if core in MEGAHERTZ:
+        assert ticks == pytest.approx(expected.cost * 1.024 * MEGAHERTZ[core], rel=0.001)
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_arm_state(profile):
+    program = firmware.build(BOARDS["a7-arm"], BENCHMARK, "gcc", ["-Os", *PROFILES[profile]])
+    assert min(figures(firmware.run_checks(BOARDS["a7-arm"], program))[ECDH]) > 0
+
+
+@pytest.mark.parametrize(("board", "settings"), [("m4", []), ("m0", ["CPU=cortex-m0"])])
+def test_its_own_makefile(board, settings):
+    build = workdir()
+    shell("make", "-C", firmware.BENCHMARK, f"BUILD={build}", *settings)
+    assert min(figures(firmware.run_checks(BOARDS[board], build / "benchmark.elf"))[ECDH]) > 0

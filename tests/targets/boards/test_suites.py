@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Both suites, in both profiles, on each emulated processor."""
+
+import pytest
+
+from tests.targets.matrix import matrix
+from tests.targets.suites import BENCHMARK, SUITES, run_suite
+from tools import firmware
+from tools.cross import PROFILES, Fault
+from tools.firmware import BOARDS
+
+MAIN = ("m0", "m3", "m4", "m33", "a7", "a7-arm", "rv32", "m0-be", "m4-be")
+C_BACK_ENDS = ("-DP256_NO_ASM", "-DP256_NO_ASM -DMUL64_IS_CONSTANT_TIME")
+
+
+@pytest.mark.parametrize("suite", SUITES)
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("board", MAIN)
+def test_main_boards(board, profile, suite):
+    run_suite(BOARDS[board], suite, "small", "gcc", ["-Os", *PROFILES[profile]])
+
+
+@pytest.mark.parametrize(
+    ("board", "suite", "profile"),
+    matrix(("m7", "m23", "armv5te", "aarch64"), SUITES, PROFILES, whole=2),
+)
+def test_other_boards(board, suite, profile):
+    run_suite(BOARDS[board], suite, "tiny", "clang-19", ["-O2", *PROFILES[profile]])
+
+
+@pytest.mark.parametrize(
+    ("back_end", "suite", "profile", "board"),
+    matrix(C_BACK_ENDS, SUITES, PROFILES, ("m4-be", "rv32"), whole=2),
+)
+def test_c_back_ends(back_end, suite, profile, board):
+    run_suite(BOARDS[board], suite, "tiny", "gcc", ["-O2", *back_end.split(), *PROFILES[profile]])
+
+
+@pytest.mark.parametrize("suite", SUITES)
+@pytest.mark.parametrize("profile", PROFILES)
+def test_avr(profile, suite):
+    run_suite(BOARDS["avr"], suite, "tiny", "gcc", ["-Os", *PROFILES[profile]])
+
+
+@pytest.mark.parametrize("suite", SUITES)
+@pytest.mark.parametrize("profile", PROFILES)
+def test_msp430(profile, suite):
+    run_suite(BOARDS["msp430"], suite, "tiny", "clang-19", ["-Os", *PROFILES[profile]])
+
+
+@pytest.mark.parametrize("board", ["m0", "a7", "rv32", "avr", "msp430"])
+def test_a_failed_check_is_noticed(board, tmp_path):
+    source = tmp_path / "failing.c"
+    source.write_text(
+        '#include "tests/harness/harness.h"\n'
+        "static void test(void) { CHECK(1); CHECK(0); }\n"
+        "int main(void) { RUN(test); return test_finish(); }\n"
+    )
+    program = firmware.build(BOARDS[board], [source], "gcc" if BOARDS[board].gcc else "clang-19")
+    with pytest.raises(Fault, match="1 passed, 1 failed"):
+        firmware.run_checks(BOARDS[board], program)
+
+
+def test_an_instruction_that_the_core_lacks_is_noticed():
+    program = firmware.build(BOARDS["m4"], BENCHMARK)
+    with pytest.raises(Fault, match="took a fault"):
+        firmware.run_checks(BOARDS["m3"], program)

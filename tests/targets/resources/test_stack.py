@@ -1,0 +1,106 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The stack limits hold for every input, and the analysis that says so can be trusted."""
+
+import pytest
+
+from tests.targets.matrix import matrix
+from tools import cross
+from tools.builds import Build
+from tools.cross import COMPILERS, CORES, LEVELS, PROFILES, Fault
+from tools.image import Image
+from tools.machine import RNG_STACK, Machine
+from tools.stack.bound import Analysis
+from tools.stack.report import stacks
+
+ONE_PER_ISA = ("m0", "m4", "rv32")
+
+
+def deepest(build):
+    """Also fails if a measured run passes its bound."""
+    return max(stack.bound for stack in stacks(build).values())
+
+
+@pytest.mark.parametrize(
+    ("core", "level", "cc", "back_end"),
+    matrix(CORES, ("-Os", "-O2"), COMPILERS, ("", "-DP256_NO_ASM"), whole=2),
+)
+def test_default_profile_stays_within_1_kib(core, level, cc, back_end):
+    assert deepest(Build(core, "default", cc, f"{level} {back_end}")) <= 1024
+
+
+@pytest.mark.parametrize("cc", COMPILERS)
+def test_cortex_m0_at_o2_stays_within_1_kib(cc):
+    assert deepest(Build("m0", "default", cc, "-O2")) <= 1024
+
+
+@pytest.mark.parametrize("core", ["m0", "m4"])
+def test_fast_profile_stays_within_1536_bytes(core):
+    assert deepest(Build(core, "fast")) <= 1536
+
+
+@pytest.mark.parametrize(
+    ("level", "core", "cc", "profile"), matrix(LEVELS, ONE_PER_ISA, COMPILERS, PROFILES)
+)
+def test_bounds_are_close_to_measurements(level, core, cc, profile):
+    for stack in stacks(Build(core, profile, cc, level)).values():
+        assert stack.bound <= stack.measured + 64
+
+
+def program(core, text, folder, level="-Os"):
+    """An image that holds `entry`."""
+    source = folder / "program.c"
+    source.write_text('#include "p256-m.h"\n#define OUT __attribute__((noinline))\n' + text)
+    return cross.build(CORES[core], "gcc", [level], ["entry"], [source])
+
+
+DEEP = "static OUT int deep(int i) { volatile char a[2000]; a[i] = 1; return a[0]; }\n"
+SHALLOW = "static OUT int shallow(int i) { return i + 1; }\n"
+RARE_PATHS = {
+    "branch": "int entry(int i) { return i == 7 ? 2 * deep(i) : 0; }",
+    "tail call": "int entry(int i) { return i == 7 ? deep(i) : shallow(i); }",
+    "pointer": "static int (*const table[])(int) = {shallow, deep, shallow, deep};\n"
+    "int entry(int i) { return 2 * table[i & 3](i); }",
+}
+
+
+@pytest.mark.parametrize("level", ["-O0", "-Os"])
+@pytest.mark.parametrize("path", RARE_PATHS)
+@pytest.mark.parametrize("core", ONE_PER_ISA)
+def test_a_rare_path_counts(core, path, level, tmp_path):
+    image = program(core, DEEP + SHALLOW + RARE_PATHS[path], tmp_path, level)
+    machine, bound = Machine(image, CORES[core]), Analysis(Image(image)).bound("entry")
+    assert machine.call("entry", 0).stack < 100
+    assert machine.call("entry", 7).stack == bound.size >= 2000
+
+
+def test_assembly_frames_count(tmp_path):
+    text = r"""
+    __asm__(".syntax unified\n.global entry\n.type entry, %function\n"
+            "entry: push {r4-r7, lr}\n sub sp, #40\n bl inner\n add sp, #40\n pop {r4-r7, pc}\n"
+            ".type inner, %function\n"
+            "inner: strd r0, lr, [sp, #-8]!\n cmp r0, #0\n"
+            " itt eq\n addeq sp, #4\n popeq {pc}\n"
+            " stmdb sp!, {r8-r10}\n add sp, #16\n ldr pc, [sp], #4\n");
+    """
+    assert Analysis(Image(program("m4", text, tmp_path))).bound("entry").size == 20 + 40 + 8 + 12
+
+
+@pytest.mark.parametrize("core", ONE_PER_ISA)
+def test_the_rng_counts(core, tmp_path):
+    text = "int entry(uint8_t *output) { return p256_generate_random(output, 32); }"
+    bound = Analysis(Image(program(core, text, tmp_path))).bound("entry")
+    assert RNG_STACK <= bound.size <= RNG_STACK + 8
+
+
+UNBOUNDED = {
+    "recursive": "int entry(volatile int *p) { return *p ? entry(p + 1) ^ *p : 0; }",
+    "stack pointer": "int entry(int n) { volatile char a[n]; a[0] = 1; return a[0]; }",
+    "destination": "int entry(int (*f)(void)) { return 2 * f(); }",
+}
+
+
+@pytest.mark.parametrize("reason", UNBOUNDED)
+@pytest.mark.parametrize("core", ONE_PER_ISA)
+def test_what_has_no_bound_is_refused(core, reason, tmp_path):
+    with pytest.raises(Fault, match=reason):
+        Analysis(Image(program(core, UNBOUNDED[reason], tmp_path))).bound("entry")

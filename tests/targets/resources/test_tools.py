@@ -1,0 +1,94 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The emulated machine counts as it says, notices misbehaviour, and the front ends report."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tools import cross, timing
+from tools.bench.figures import verdict
+from tools.cross import CORES, ROOT, Fault, shell
+from tools.machine import Machine, Out
+
+
+def machine(core, assembly, folder):
+    source = folder / "entry.s"
+    source.write_text(
+        f".syntax unified\n.thumb\n.global entry\n.type entry, %function\nentry: {assembly}\n"
+    )
+    return Machine(cross.build(CORES[core], keep=["entry"], sources=[source]), CORES[core])
+
+
+LOOP = "movs r0, #10; 1: subs r0, #1; bne 1b; bx lr"
+LOADS = "ldr r0, [sp]; ldr r1, [sp]; str r1, [sp]; bx lr"
+
+
+@pytest.mark.parametrize(
+    ("core", "assembly", "cost"),
+    [
+        ("m0", LOOP, 22 + 9 * timing.REFILL),
+        ("m33", LOOP, 22),  # instructions
+        ("m0", LOADS, 2 + 2 + 2 + 1),
+        ("m4", LOADS, 2 + 1 + 1 + 1),
+        ("m4", "push {r4-r7, lr}; pop {r4-r7, pc}", 6 + 6),
+        ("m4", "umull r0, r1, r2, r3; bx lr", 1 + 1),
+        ("m3", "umull r0, r1, r2, r3; bx lr", 5 + 1),
+    ],
+)
+def test_cost(core, assembly, cost, tmp_path):
+    assert machine(core, assembly, tmp_path).call("entry").profile == {"entry": cost}
+
+
+@pytest.mark.parametrize(
+    ("assembly", "message"),
+    [
+        ("movs r4, #0; bx lr", "register that belongs to its caller"),
+        ("strb r1, [r0, #4]; bx lr", "outside its output"),
+        ("ldr r0, [r0]; bx lr", "misaligned"),
+        ("movs r0, #0; str r0, [r0]; bx lr", "crashed"),
+    ],
+)
+def test_misbehaviour_is_a_fault(assembly, message, tmp_path):
+    with pytest.raises(Fault, match=message):
+        machine("m0", assembly, tmp_path).call("entry", Out(4))
+
+
+def test_a_gap_under_five_percent_is_on_a_par():
+    assert verdict(96, 100) == verdict(104, 100) == "on a par"
+    assert verdict(94, 100) == "1.06x faster"
+    assert verdict(200, 100) == "2.00x slower"
+
+
+def row(output, start):
+    (line,) = (line for line in output.splitlines() if line.startswith(f"| {start}"))
+    return [cell.strip() for cell in line.split("|")[1:-1]]
+
+
+ONE_BUILD = ("--core=m4", "--cc=gcc", "--profile=default")
+
+
+def test_sizes():
+    four, seven, verify = map(int, row(shell(ROOT / "sizes.sh", *ONE_BUILD), "default")[3:])
+    assert 0 < verify < four < seven
+
+
+def test_stack():
+    assert len(row(shell(ROOT / "stack.sh", *ONE_BUILD), "default")[3:]) == 7
+
+
+def test_bench():
+    output = shell(sys.executable, "-m", "tools.bench", *ONE_BUILD)
+    assert len(row(output, "ours")) == len(row(output, "p256-m"))
+    assert "%" in row(output, "p256_field_mul")[-1]
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [("--cc=no-such-clang", "no-such-clang is not installed"), ("--core=z80", "'z80' is not in")],
+)
+def test_a_bad_option_is_named(option, message):
+    done = subprocess.run([ROOT / "sizes.sh", option], capture_output=True, text=True, check=False)
+    assert done.returncode != 0
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr

@@ -1,0 +1,114 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Right answers under the flags that firmware builds bring."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
+
+from tests.targets.matrix import matrix
+from tests.targets.suites import run_suite
+from tools import cross, firmware
+from tools.cross import COMPILERS, CORES, LEVELS, LIBRARY, PROFILES, ROOT, shell
+from tools.firmware import BOARDS, PORTS
+
+ASSEMBLY = ("m0", "m4")  # a board for each assembly back end
+CLANGS = COMPILERS[1:]
+
+
+def answers_right(board, profile, cc, flags, more=()):
+    board = BOARDS[board] if isinstance(board, str) else board
+    run_suite(board, "closedbox", "tiny", cc, [*flags.split(), *PROFILES[profile]], more)
+
+
+def each_back_end(names, *axes):
+    """Both assembly back ends in both profiles, by the further axes."""
+    rows = matrix(ASSEMBLY, PROFILES, *axes, whole=2)
+    return pytest.mark.parametrize(f"board, profile, {names}", rows)
+
+
+@pytest.mark.parametrize(("level", "cc", "profile"), matrix(LEVELS, CLANGS, PROFILES))
+def test_clang_for_armv6m(level, cc, profile):
+    answers_right("m0", profile, cc, level)
+
+
+@each_back_end("flags", ("-Os -flto", "-O2 -flto -flto-partition=max"))
+def test_lto_with_gcc(board, profile, flags):
+    answers_right(board, profile, "gcc", flags)
+
+
+@each_back_end("cc, flags", CLANGS, ("-Os -flto", "-O2 -flto=thin"))
+def test_lto_with_clang(board, profile, cc, flags):
+    answers_right(board, profile, cc, flags)
+
+
+@each_back_end(
+    "cc, flags", COMPILERS, ("-O0 -fstack-protector-all", "-Os -fstack-protector-strong")
+)
+def test_stack_protector(board, profile, cc, flags):
+    answers_right(board, profile, cc, flags, [PORTS / "stack-protector.c"])
+
+
+@each_back_end("cc, level", ("gcc", "clang-19"), ("-Os", "-O2"))
+def test_pure_code(board, profile, cc, level):
+    answers_right(board, profile, cc, f"{level} -mpure-code")
+    # QEMU lets code be read as data, so also look for data, which "$d" marks, among the code.
+    library = cross.compile_object(CORES[board], cc, [level, "-mpure-code", *PROFILES[profile]])
+    with library.open("rb") as file:
+        elf = ELFFile(file)
+        symbols = elf.get_section_by_name(".symtab").iter_symbols()
+        with_data = [elf.get_section(s["st_shndx"]) for s in symbols if s.name.startswith("$d")]
+        assert [s.name for s in with_data if s["sh_flags"] & SH_FLAGS.SHF_EXECINSTR] == []
+
+
+@each_back_end("cc, flags", COMPILERS, ("-Os -fPIC", "-O2 -fPIE"))
+def test_position_independent_code(board, profile, cc, flags, tmp_path):
+    answers_right(board, profile, cc, flags)
+    # That ran where it was linked. `-z text` refuses any absolute address in code or constants.
+    library = cross.compile_object(CORES[board], cc, [*flags.split(), *PROFILES[profile]])
+    shell("ld.lld-19", "-shared", "-z", "text", library, "-o", tmp_path / "library.so")
+
+
+@each_back_end("level", ("-Os", "-O2"))
+def test_static_base_in_r9(board, profile, level):
+    """The RNG and the hook find their variables through r9, so it must reach them intact."""
+    linker = (*BOARDS[board].linker, "--wrap=main", "--defsym=static_base=ADDR(.got)")
+    flags = "-fPIC -msingle-pic-base -mpic-register=r9 -mno-pic-data-is-text-relative -DP256_YIELD"
+    wrapped = replace(BOARDS[board], linker=linker)
+    answers_right(wrapped, profile, "gcc", f"{level} {flags}", [PORTS / "static-base.c"])
+
+
+@pytest.mark.parametrize(
+    ("board", "profile", "cc"), matrix(("m4", "m33", "a7-arm"), PROFILES, COMPILERS)
+)
+def test_hard_float(board, profile, cc):
+    answers_right(BOARDS[board].with_flags("-mfloat-abi=hard"), profile, cc, "-O3")
+
+
+@each_back_end("cc", COMPILERS)
+def test_frame_pointer_unoptimised(board, profile, cc):
+    answers_right(board, profile, cc, "-O0 -fno-omit-frame-pointer")
+
+
+@each_back_end("cc", COMPILERS)
+def test_frame_pointer_and_r9(board, profile, cc):
+    answers_right(board, profile, cc, "-Os -fno-omit-frame-pointer -ffixed-r9")
+
+
+@each_back_end("level", ("-O0", "-O2"))
+def test_many_reserved_registers(board, profile, level):
+    answers_right(board, profile, "gcc", f"{level} -ffixed-r8 -ffixed-r9 -ffixed-r10 -ffixed-r11")
+
+
+@pytest.mark.parametrize(("profile", "cc"), matrix(PROFILES, COMPILERS))
+def test_without_gnu_extensions(profile, cc):
+    answers_right("m4", profile, cc, "-O2 -U__GNUC__ -U__clang__")
+
+
+@pytest.mark.parametrize(("cc", "profile"), matrix(COMPILERS, PROFILES))
+def test_called_from_cpp(cc, profile):
+    sources = [Path(__file__).with_name("caller.cpp"), LIBRARY, *(ROOT / "extras").glob("*.c")]
+    flags = ["-Os", "-Wall", "-Werror", "-fno-exceptions", "-DP256_YIELD", *PROFILES[profile]]
+    firmware.run_checks(BOARDS["m4"], firmware.build(BOARDS["m4"], sources, cc, flags))

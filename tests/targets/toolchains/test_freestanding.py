@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The library compiles with no warning, and needs nothing but the user's RNG."""
+
+import shutil
+
+import pytest
+from elftools.elf.constants import SH_FLAGS
+from elftools.elf.elffile import ELFFile
+
+from tests.targets.matrix import matrix
+from tools import cross, workload
+from tools.builds import FUNCTIONS
+from tools.cross import COMPILERS, CORES, LEVELS, LIBRARY, PROFILES, RNG, ROOT, Fault, shell
+from tools.firmware import BOARDS
+from tools.machine import Machine
+
+OUR_WARNINGS = "-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wvla"
+MBEDTLS_WARNINGS = (
+    "-Wwrite-strings -Wmissing-prototypes -Wformat=2 -Wpointer-arith -Wimplicit-fallthrough"
+)
+BACK_ENDS = ("", "-DP256_NO_ASM")
+
+
+def warnings(cc):
+    only_gcc = ["-Wlogical-op"] if cc == "gcc" else []
+    return ["-Werror", *OUR_WARNINGS.split(), *MBEDTLS_WARNINGS.split(), *only_gcc]
+
+
+def needs(path):
+    """An object's undefined symbols, and its writable sections."""
+    with path.open("rb") as file:
+        elf = ELFFile(file)
+        symbols = elf.get_section_by_name(".symtab").iter_symbols()
+        return {s.name for s in symbols if s.name and s["st_shndx"] == "SHN_UNDEF"} | {
+            s.name
+            for s in elf.iter_sections()
+            if s["sh_flags"] & SH_FLAGS.SHF_WRITE and s["sh_size"]
+        }
+
+
+@pytest.mark.parametrize(
+    ("core", "level", "cc", "profile", "back_end"),
+    matrix(CORES, LEVELS, COMPILERS, PROFILES, BACK_ENDS, whole=2),
+)
+def test_no_warning_no_runtime_no_statics(core, level, cc, profile, back_end):
+    # Compilers turn loops into memset and memcpy more readily when they are told of a C library.
+    hosted = "-fbuiltin" if CORES[core].riscv and cc == "gcc" else "-fhosted"
+    flags = [level, hosted, *warnings(cc), *PROFILES[profile], *back_end.split()]
+    assert needs(cross.compile_object(CORES[core], cc, flags)) == {RNG}
+
+
+@pytest.mark.parametrize(
+    ("cc", "profile", "core", "level"),
+    matrix(COMPILERS, PROFILES, ("m4", "rv32"), LEVELS, whole=2),
+)
+def test_64_bit_products_need_no_runtime(cc, profile, core, level):
+    flags = [level, *warnings(cc), *PROFILES[profile], "-DP256_NO_ASM", "-DMUL64_IS_CONSTANT_TIME"]
+    assert needs(cross.compile_object(CORES[core], cc, flags)) == {RNG}
+
+
+@pytest.mark.parametrize(
+    ("board", "profile", "options"),
+    matrix(
+        ("avr", "msp430", "aarch64", "m4-be", "a7-arm"),
+        PROFILES,
+        ("-Os", "-O2 -DP256_YIELD", "-O2 -DMUL64_IS_CONSTANT_TIME"),
+        whole=2,
+    ),
+)
+def test_no_warning_elsewhere(board, profile, options, tmp_path):
+    cc = "gcc" if BOARDS[board].gcc else "clang-19"
+    flags = ["-std=c99", "-ffreestanding", *warnings(cc), *options.split(), *PROFILES[profile]]
+    shell(*BOARDS[board].compiler(cc), *flags, "-c", LIBRARY, "-o", tmp_path / "library.o")
+
+
+@pytest.mark.parametrize(("core", "cc"), matrix(("m0", "m4", "rv32"), COMPILERS))
+def test_the_two_files_alone_build(core, cc, tmp_path):
+    for name in ("p256-m.c", "p256-m.h"):
+        shutil.copy(ROOT / name, tmp_path)
+    output = tmp_path / "library.o"
+    shell(
+        *CORES[core].compiler(cc),
+        "-ffreestanding",
+        "-Os",
+        "-c",
+        tmp_path / "p256-m.c",
+        "-o",
+        output,
+    )
+    machine = Machine(cross.link(CORES[core], [output], FUNCTIONS), CORES[core], watch_memory=False)
+    workload.run(machine, cross.SIGN)
+
+
+@pytest.mark.parametrize(
+    ("core", "profile", "cc", "level"),
+    matrix(("m0", "m4", "rv32"), PROFILES, COMPILERS, ("-O0", "-Os", "-O2"), whole=2),
+)
+def test_only_keygen_and_signing_link_to_the_rng(core, profile, cc, level):
+    library = cross.compile_object(CORES[core], cc, [level, *PROFILES[profile]])
+    drawing = {cross.KEYGEN, cross.SIGN}
+    for function in drawing:
+        with pytest.raises(Fault, match=f"undefined reference to `{RNG}'"):
+            cross.link(CORES[core], [library], [function], stubs=False)
+    image = cross.link(CORES[core], [library], set(FUNCTIONS) - drawing, stubs=False)
+    workload.run(Machine(image, CORES[core], watch_memory=False), cross.VERIFY)
