@@ -26,7 +26,7 @@ extern "C" {
 typedef struct {
     uint64_t length;
     uint32_t state[8];
-    uint8_t block[64];
+    uint32_t block[16];
 } p256_sha256_context;
 
 /* Start a hash. */

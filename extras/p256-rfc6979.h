@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* What p256-hedged.c needs of p256-rfc6979.c. Not for users. */
+#ifndef P256_RFC6979_H
+#define P256_RFC6979_H
+
+#include "p256-m.h"
+
+/*
+ * As p256_ecdsa_sign_deterministic, with the 32 bytes of extra, unless that is
+ * NULL, as additional data (RFC 6979, section 3.6).
+ *
+ * Leaves secrets on the stack: the caller clears RFC6979_STACK bytes of it.
+ */
+int p256_internal_sign_rfc6979(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash,
+                               size_t hlen, const uint8_t *extra);
+
+#endif /* P256_RFC6979_H */

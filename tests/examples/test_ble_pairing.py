@@ -1,0 +1,81 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The Bluetooth example, on the specification's sample data and with OpenSSL as the peer."""
+
+import ctypes
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
+
+import p256
+from tests.host.test_openssl import HOST_RNG, their_import, their_key
+from tools import host
+from tools.cross import LIBRARY, PROFILES, ROOT, shell, workdir
+
+EXAMPLE = ROOT / "examples/ble-pairing"
+INVALID_PUBKEY, INVALID_PRIVKEY = -2, -3
+
+# From the Bluetooth Core Specification, which prints them big-endian.
+SAMPLE = {
+    "A sends X": "20b003d2f297be2c5e2c83a7e9f9a5b9eff49111acf4fddbcc0301480e359de6",
+    "A sends Y": "dc809c49652aeb6d63329abf5a52155c766345c28fed3024741c8ed01589d28b",
+    "B sends X": "1ea1f0f01faf1d9609592284f19e4c0047b58afd8615a69f559077b22faaa190",
+    "B sends Y": "4c55f33e429dad377356703a9ab85160472d1130e28e36765f89aff915b1214a",
+    "DHKey": "ec0234a357c8ad05341010a60a397d9b99796b13b4f866f1868d34f373bfa698",
+}
+OWN, PEER = 0xB1E << 200 | 5, 0xB1E << 100 | 7
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_sample_data(profile):
+    program = host.build([*EXAMPLE.glob("*.c"), LIBRARY], ("-O1", *PROFILES[profile]))
+    expected = [f"{name}: {bytes.fromhex(value)[::-1].hex()}" for name, value in SAMPLE.items()]
+    assert shell(program).splitlines() == [*expected, "a key off the curve: refused"]
+
+
+@pytest.fixture(scope="module")
+def library():
+    source = workdir() / "rng.c"
+    source.write_text(HOST_RNG)
+    sources = [EXAMPLE / "le-keys.c", LIBRARY, source]
+    return ctypes.CDLL(str(host.build(sources, ("-O1", "-shared", "-fPIC"))))
+
+
+@pytest.fixture
+def keys(library):
+    """A struct le_keys for the private key OWN."""
+    keys = ctypes.create_string_buffer(96)
+    (ctypes.c_char * 32).in_dll(library, "next_draw").raw = p256.pack(OWN)
+    assert library.le_keys_generate(keys) == 0
+    return keys
+
+
+def swap(key):
+    return key[:32][::-1] + key[32:][::-1]
+
+
+def agree(library, keys, peer):
+    dhkey = ctypes.create_string_buffer(b"\xa5" * 32, 32)
+    return library.le_keys_agree(dhkey, keys, peer), dhkey.raw
+
+
+def test_pairs_with_openssl_once(library, keys):
+    peer, peer_pub = their_key(PEER)
+    secret = peer.exchange(ec.ECDH(), their_import(swap(keys.raw[32:])))
+    assert agree(library, keys, swap(peer_pub)) == (0, secret[::-1])
+    assert agree(library, keys, swap(peer_pub)) == (INVALID_PRIVKEY, bytes(32))
+
+
+BAD_PEERS = {
+    "zero": bytes(64),
+    "Y set to zero": swap(their_key(PEER)[1])[:32] + bytes(32),
+    "big-endian": their_key(PEER)[1],
+    "reversed whole": their_key(PEER)[1][::-1],
+    "our own": swap(their_key(OWN)[1]),
+    "our own, negated": swap(their_key(p256.N - OWN)[1]),
+}
+
+
+@pytest.mark.parametrize("peer", BAD_PEERS)
+def test_bad_peer_is_refused(library, keys, peer):
+    assert agree(library, keys, BAD_PEERS[peer]) == (INVALID_PUBKEY, bytes(32))
+    assert keys.raw[:32] == bytes(32)

@@ -1,0 +1,99 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Write extras-data.h, the tables of the extras' suite. Seeded; standard library only."""
+
+import argparse
+import hashlib
+import random
+from collections.abc import Iterable
+from pathlib import Path
+
+from p256 import N, pack
+from tests.extras import cases
+from tests.generate.size import Size
+
+# Around each edge of the padding.
+HASH_LENGTHS = (0, 1, 3, 55, 56, 63, 64, 65, 119, 120, 128, 255)
+
+PREAMBLE = """/* Written by tests/extras/generate.py. Do not edit. */
+struct blob { const uint8_t *bytes; size_t size; };
+"""
+
+
+def table(name: str, fields: str, rows: Iterable[tuple[bytes, ...]]) -> str:
+    """A C array of structures, each of whose fields is a `struct blob`."""
+
+    def blob(data: bytes) -> str:
+        text = "".join(f"\\x{byte:02x}" for byte in data)
+        return f'{{(const uint8_t *)"{text}", {len(data)}}}'
+
+    body = "".join(f"    {{{', '.join(map(blob, row))}}},\n" for row in rows)
+    # Not static, since no program uses every table.
+    return f"const struct {name} {{ struct blob {fields}; }} {name}[] = {{\n{body}}};\n"
+
+
+def tables(size: Size) -> Iterable[str]:
+    rng = random.Random(6979)
+    signing = size.take(cases.signing_inputs(rng), 3, 12)
+    draws = size.take([rng.randbytes(32), bytes(32)], 1, 1)
+    yield table(
+        "hashes",
+        "message, digest",
+        ((bytes(range(n)), hashlib.sha256(bytes(range(n))).digest()) for n in HASH_LENGTHS),
+    )
+    yield table(
+        "deterministic",
+        "priv, hash, sig",
+        ((pack(d), digest, cases.sign(d, digest)) for d, digest in signing),
+    )
+    yield table(
+        "hedged",
+        "priv, hash, draw, sig",
+        (
+            (pack(d), digest, draw, cases.sign(d, digest, draw))
+            for d, digest in signing
+            for draw in draws
+        ),
+    )
+    d, digest = signing[-1]
+    yield table(
+        "retries",
+        "priv, hash, sig",
+        ((pack(d), digest, cases.sign(d, digest, skip=i)) for i in size.take(range(8), 1, 2)),
+    )
+    yield table("bad_privkeys", "priv", ((pack(d),) for d in (0, N, 2**256 - 1)))
+    yield table(
+        "signatures",
+        "sig, der, low",
+        (
+            (pack(r, s), cases.der(r, s), pack(r, min(s, N - s)))
+            for r, s in size.take(cases.signatures(rng), 7, 40)
+        ),
+    )
+    yield table("short_r", "pub, hash, der", [cases.short_r(rng)])
+    yield table("bad_signatures", "sig", ((pack(*p),) for p in cases.signatures_out_of_range()))
+    yield table("bad_der", "in", zip(cases.bad_der()))
+    yield table(
+        "pubkeys",
+        "pub, sec1, compressed, spki, compressed_spki",
+        (
+            (pack(*point), *forms, *map(cases.spki, forms))
+            for point in size.take(cases.points(rng), 2, 8)
+            for forms in [(cases.sec1(point), cases.compressed(point))]
+        ),
+    )
+    yield table("bad_pubkeys", "pub", ((pack(*point),) for point in cases.invalid_points()))
+    yield table("bad_sec1", "in", zip(cases.bad_sec1()))
+    yield table("bad_spki", "in", zip(cases.bad_spki()))
+
+
+def write(size: Size, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "extras-data.h").write_text(PREAMBLE + "".join(tables(size)))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", choices=[size.value for size in Size], default="full")
+    parser.add_argument("folder", type=Path)
+    arguments = parser.parse_args()
+    write(Size(arguments.size), arguments.folder)

@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The sources of the extras and of their test programs."""
+
+import functools
+from pathlib import Path
+
+from tests.extras import generate
+from tests.generate.size import Size
+from tools.cross import LIBRARY, ROOT, workdir
+
+EXTRAS = sorted(ROOT.glob("extras/*.c"))
+SUITE = (ROOT / "tests/extras/suite.c", LIBRARY, *EXTRAS)
+RETRY = (ROOT / "tests/extras/retry.c", LIBRARY, ROOT / "extras/p256-sha256.c")
+
+
+@functools.cache
+def data_folder(size: Size) -> Path:
+    folder = workdir()
+    generate.write(size, folder)
+    return folder

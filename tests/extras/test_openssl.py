@@ -1,0 +1,142 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The extras against OpenSSL, through `cryptography`. The variable SEED picks other inputs."""
+
+import ctypes
+import hashlib
+import os
+import random
+
+import pytest
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec, utils
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat, load_der_public_key
+
+from p256 import N, pack
+from tests.extras import cases
+from tests.extras.programs import EXTRAS
+from tests.host.test_openssl import HOST_RNG, scalar, their_key, their_verdict, unpack
+from tools import cross, host
+
+ROUNDS = 200
+DETERMINISTIC = ec.ECDSA(utils.Prehashed(hashes.SHA256()), deterministic_signing=True)
+
+
+@pytest.fixture(scope="module", params=cross.PROFILES)
+def library(request):
+    source = cross.workdir() / "rng.c"
+    source.write_text(HOST_RNG)
+    flags = ("-O2", "-shared", "-fPIC", *cross.PROFILES[request.param])
+    return ctypes.CDLL(str(host.build([cross.LIBRARY, *EXTRAS, source], flags)))
+
+
+@pytest.fixture
+def rng(request):
+    return random.Random(f"{os.environ.get('SEED', '256')} {request.node.name}")
+
+
+def call(function, size, *inputs):
+    """The output of `size` bytes, or None on an error."""
+    output = ctypes.create_string_buffer(size)
+    inputs = [ctypes.c_size_t(each) if isinstance(each, int) else each for each in inputs]
+    return None if function(output, *inputs) else output.raw
+
+
+def changed(rng, data):
+    """data with one byte replaced, dropped or inserted."""
+    at, byte = rng.randrange(len(data)), rng.choice([b"\x00", b"\x80", rng.randbytes(1)])
+    return data[:at] + rng.choice([byte, b"", byte + data[at : at + 1]]) + data[at + 1 :]
+
+
+def test_sha256_of_each_length(library, rng):
+    digest = ctypes.create_string_buffer(32)
+    for size in (*range(300), 65535, 65536, 1_000_003):
+        data = rng.randbytes(size)
+        library.p256_sha256(digest, data, ctypes.c_size_t(size))
+        assert digest.raw == hashlib.sha256(data).digest(), size
+
+
+@pytest.mark.parametrize("library", ["default"], indirect=True)
+def test_sha256_counts_past_2_to_the_32_bits(library, rng):
+    context, digest = (ctypes.c_uint64 * 16)(), ctypes.create_string_buffer(32)
+    chunk, theirs = rng.randbytes(2**20 + 1), hashlib.sha256()
+    library.p256_sha256_init(context)
+    for _ in range(2**9):
+        library.p256_sha256_update(context, chunk, ctypes.c_size_t(len(chunk)))
+        theirs.update(chunk)
+    library.p256_sha256_final(context, digest)
+    assert digest.raw == theirs.digest()
+
+
+def test_deterministic_signatures_are_the_same_bytes(library, rng):
+    """OpenSSL gets each digest as the 32 bytes of the integer that is signed."""
+    inputs = cases.signing_inputs(rng) + [(scalar(rng), rng.randbytes(32)) for _ in range(ROUNDS)]
+    for d, digest in inputs:
+        der = their_key(d)[0].sign(digest[:32].rjust(32, b"\0"), DETERMINISTIC)
+        sig = call(library.p256_ecdsa_sign_deterministic, 64, pack(d), digest, len(digest))
+        assert sig == pack(*utils.decode_dss_signature(der)), (d, digest)
+
+
+def test_hedged_and_low_s_signatures_verify(library, rng):
+    (d, digest), seen = (scalar(rng), rng.randbytes(48)), set()
+    for _ in range(ROUNDS):
+        (ctypes.c_char * 32).in_dll(library, "next_draw").raw = rng.randbytes(32)
+        sig = call(library.p256_ecdsa_sign_hedged, 64, pack(d), digest, len(digest))
+        low = call(library.p256_signature_to_low_s, 64, sig)
+        assert [their_verdict(each, their_key(d)[1], digest) for each in (sig, low)] == [0, 0]
+        assert unpack(low)[1] <= N // 2
+        seen.add(sig[:32])
+    assert len(seen) == ROUNDS
+
+
+def test_der_is_the_same_bytes(library, rng):
+    for pair in cases.signatures(rng):
+        length, der = ctypes.c_size_t(), utils.encode_dss_signature(*pair)
+        ours = call(library.p256_signature_to_der, 72, ctypes.byref(length), pack(*pair))
+        assert ours[: length.value] == der
+        assert call(library.p256_signature_from_der, 64, der, len(der)) == pack(*pair)
+
+
+def their_signature(der):
+    try:
+        pair = utils.decode_dss_signature(der)
+    except ValueError:
+        return None
+    return pack(*pair) if all(0 < value < N for value in pair) else None
+
+
+def test_same_verdict_on_damaged_der(library, rng):
+    damaged = [changed(rng, cases.der(*pair)) for pair in cases.signatures(rng) * ROUNDS]
+    for der in cases.bad_der() + damaged:
+        assert call(library.p256_signature_from_der, 64, der, len(der)) == their_signature(der), der
+    assert {their_signature(der) is None for der in damaged} == {True, False}
+
+
+def test_key_encodings_are_the_same_bytes(library, rng):
+    for _ in range(ROUNDS):
+        key, pub = their_key(scalar(rng))
+        encode = key.public_key().public_bytes
+        full = encode(Encoding.X962, PublicFormat.UncompressedPoint)
+        short = encode(Encoding.X962, PublicFormat.CompressedPoint)
+        spki = encode(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
+        assert call(library.p256_pubkey_to_sec1, 65, pub) == full
+        assert call(library.p256_pubkey_to_sec1_compressed, 33, pub) == short
+        assert call(library.p256_pubkey_to_spki, 91, pub) == spki
+        assert call(library.p256_pubkey_from_sec1, 64, full, 65) == pub
+        assert call(library.p256_pubkey_from_sec1, 64, short, 33) == pub
+        assert call(library.p256_pubkey_from_spki, 64, spki, 91) == pub
+
+
+def their_pubkey(spki):
+    try:
+        numbers = load_der_public_key(spki).public_numbers()
+    except ValueError:
+        return None
+    return pack(numbers.x, numbers.y)
+
+
+def test_same_verdict_on_compressed_points(library, rng):
+    """About half of all x have a point."""
+    keys = [cases.spki(cases.compressed((scalar(rng), parity))) for parity in range(ROUNDS)]
+    for spki in keys:
+        assert call(library.p256_pubkey_from_spki, 64, spki, len(spki)) == their_pubkey(spki), spki
+    assert {their_pubkey(spki) is None for spki in keys} == {True, False}

@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Build and run a user's program outside the checkout, by each way of getting the library."""
+
+import hashlib
+import re
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+
+from tests.extras import cases
+from tests.extras.programs import EXTRAS
+from tests.host.test_openssl import unpack
+from tools.cross import ROOT, shell
+
+CONSUMER = Path(__file__).with_name("consumer.c")
+VERSION = re.search(r'P256_VERSION_STRING "(.*)"', (ROOT / "p256-m.h").read_text())[1]
+SIGNATURE = cases.sign(cases.RFC6979_KEY, hashlib.sha256(b"sample").digest())
+EXPECTED = f"{VERSION} {VERSION} {cases.der(*unpack(SIGNATURE)).hex()}\n"
+
+PROJECT = """cmake_minimum_required(VERSION 3.14)
+project(consumer C)
+include(FetchContent)
+{get_library}
+add_executable(consumer consumer.c)
+target_link_libraries(consumer PRIVATE p256::extras)
+target_link_options(consumer PRIVATE -Wl,--gc-sections)
+"""
+FETCH = "FetchContent_Declare(p256 {})\nFetchContent_MakeAvailable(p256)"
+
+
+def dist(folder):
+    shell("make", "-C", ROOT, "dist", f"BUILD={folder}")
+    return folder / f"p256-{VERSION}.tar.gz"
+
+
+@pytest.fixture(scope="module")
+def tarball(tmp_path_factory):
+    return dist(tmp_path_factory.mktemp("dist"))
+
+
+@pytest.fixture(scope="module")
+def unpacked(tarball):
+    shell("tar", "-xzf", tarball, "-C", tarball.parent)
+    return tarball.parent / f"p256-{VERSION}"
+
+
+def cmake(folder, get_library, *options):
+    """Configure and build a consumer. Returns the commands that the build ran."""
+    shutil.copy(CONSUMER, folder)
+    (folder / "CMakeLists.txt").write_text(PROJECT.format(get_library=get_library))
+    shell("cmake", "-S", folder, "-B", folder / "out", *options)
+    return shell("cmake", "--build", folder / "out", "--verbose")
+
+
+def test_tarball_is_small_and_reproducible(tarball, tmp_path):
+    assert tarball.stat().st_size < 128 * 1024
+    assert dist(tmp_path).read_bytes() == tarball.read_bytes()
+    with tarfile.open(tarball) as archive:
+        names = archive.getnames()
+    assert {name.split("/")[0] for name in names} == {f"p256-{VERSION}"}
+    assert {"LICENSE", "psa", "docs"} <= {name.split("/")[1] for name in names}
+
+
+def test_plain_compiler(unpacked, tmp_path):
+    flags = ("-ffunction-sections", "-Wl,--gc-sections", f"-I{unpacked}", f"-I{unpacked}/extras")
+    sources = (CONSUMER, unpacked / "p256-m.c", *unpacked.glob("extras/*.c"))
+    shell("cc", *flags, *sources, "-o", tmp_path / "consumer")
+    assert shell(tmp_path / "consumer") == EXPECTED
+
+
+def test_add_subdirectory_with_the_fast_profile(unpacked, tmp_path):
+    log = cmake(tmp_path, f'set(P256_FAST ON)\nadd_subdirectory("{unpacked}" p256)')
+    assert shell(tmp_path / "out/consumer") == EXPECTED
+    assert re.search(r"-DP256_FAST .*/p256-m\.c$", log, re.M)
+    assert [source.name for source in EXTRAS if source.name not in log] == []
+
+
+def test_fetch_content_from_the_tarball(tarball, tmp_path):
+    log = cmake(tmp_path, FETCH.format(f'URL "{tarball.as_uri()}"'))
+    assert shell(tmp_path / "out/consumer") == EXPECTED
+    assert "-DP256_FAST" not in log
+
+
+def test_fetch_content_from_git(tmp_path):
+    """The repository is made here from the work tree, so that edits not yet committed count."""
+    repository = tmp_path / "p256.git"
+    git = ("git", f"--git-dir={repository}", f"--work-tree={ROOT}", "-C", ROOT)
+    author = ("-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false")
+    shell("git", "init", "--bare", "--initial-branch=main", repository)
+    shell(*git, "add", "--all")
+    shell(*git, *author, "commit", "--message=Snapshot")
+    cmake(tmp_path, FETCH.format(f'GIT_REPOSITORY "{repository.as_uri()}" GIT_TAG main'))
+    assert shell(tmp_path / "out/consumer") == EXPECTED
+
+
+def test_cross_build_for_cortex_m4(unpacked, tmp_path):
+    toolchain = {
+        "SYSTEM_NAME": "Generic",
+        "C_COMPILER": "arm-none-eabi-gcc",
+        "C_FLAGS": "-mthumb -mcpu=cortex-m4",
+        "BUILD_TYPE": "MinSizeRel",
+        "TRY_COMPILE_TARGET_TYPE": "STATIC_LIBRARY",
+    }
+    options = [f"-DCMAKE_{name}={value}" for name, value in toolchain.items()]
+    shell("cmake", "-S", unpacked, "-B", tmp_path, *options)
+    shell("cmake", "--build", tmp_path)
+    assert "umaal" in shell("arm-none-eabi-objdump", "-d", tmp_path / "libp256.a")
+    assert f"CMAKE_PROJECT_VERSION:STATIC={VERSION}\n" in (tmp_path / "CMakeCache.txt").read_text()
