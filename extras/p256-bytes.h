@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /*
- * Byte strings, for the extras' own use.
+ * What the extras share: the hook, and helpers for byte strings. Not for users.
  *
  * Stores are volatile, or compilers would turn these loops into calls to a C
  * library that may not be there.
@@ -9,6 +9,12 @@
 #define P256_BYTES_H
 
 #include "p256-m.h"
+
+#ifdef P256_YIELD
+#define YIELD() p256_yield()
+#else
+#define YIELD() ((void)0)
+#endif
 
 /* Copy size bytes. to may be from, or lie before it. */
 static inline void p256_bytes_copy(void *to, const void *from, size_t size)

@@ -3,8 +3,8 @@
 #include "p256-rfc6979.h"
 
 #include "p256-bytes.h"
-#include "p256-extras.h"
 #include "p256-internal.h"
+#include "p256-sha256.h"
 
 /* Each candidate is unusable with a chance of about 2^-32. */
 #define MOST_CANDIDATES 8U
@@ -32,11 +32,11 @@ static void hash_with_key(uint8_t out[32], const uint8_t key[32], uint8_t pad, c
     for (unsigned i = 0; i < 32; i++) {
         half_block[i] = (uint8_t)(key[i] ^ pad);
     }
-    p256_sha256_update(&ctx, half_block, 32);
+    p256_internal_sha256_absorb(&ctx, half_block, 32);
     p256_bytes_fill(half_block, pad, 32);
-    p256_sha256_update(&ctx, half_block, 32);
-    p256_sha256_update(&ctx, data, len);
-    p256_sha256_final(&ctx, out);
+    p256_internal_sha256_absorb(&ctx, half_block, 32);
+    p256_internal_sha256_absorb(&ctx, data, len);
+    p256_internal_sha256_finish(&ctx, out);
 }
 
 /*
@@ -50,7 +50,6 @@ static NOINLINE void hmac(uint8_t out[32], const struct generator *g, size_t len
 
     hash_with_key(inner, g->k, HMAC_INNER_PAD, g->message, len);
     hash_with_key(out, g->k, HMAC_OUTER_PAD, inner, sizeof inner);
-    p256_internal_wipe(inner, sizeof inner);
 }
 
 /* V = HMAC_K(V) */
@@ -116,6 +115,13 @@ NOINLINE int p256_internal_sign_rfc6979(uint8_t sig[64], const uint8_t priv[32],
         }
         next_k(&g, 0x00, AT_X);
     }
+
+    /*
+     * One clearing reaches only as deep as the core goes. So this one takes the
+     * frames below, and the caller's takes this frame. The wipe comes last to
+     * prevent a tail call, which would start the clearing too high.
+     */
+    (void)p256_internal_clear_stack(0);
     p256_internal_wipe(&g, sizeof g);
     return status;
 }
@@ -123,5 +129,5 @@ NOINLINE int p256_internal_sign_rfc6979(uint8_t sig[64], const uint8_t priv[32],
 int p256_ecdsa_sign_deterministic(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash,
                                   size_t hlen)
 {
-    return SCRUB(p256_internal_sign_rfc6979(sig, priv, hash, hlen, NULL));
+    return p256_internal_clear_stack(p256_internal_sign_rfc6979(sig, priv, hash, hlen, NULL));
 }

@@ -9,7 +9,7 @@
  * As p256_ecdsa_sign_deterministic, with the 32 bytes of extra, unless that is
  * NULL, as additional data (RFC 6979, section 3.6).
  *
- * Leaves secrets on the stack: the caller clears RFC6979_STACK bytes of it.
+ * Leaves secrets on the stack: the caller must call p256_internal_clear_stack().
  */
 int p256_internal_sign_rfc6979(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash,
                                size_t hlen, const uint8_t *extra);

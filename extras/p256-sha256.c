@@ -5,7 +5,9 @@
  * Data may be secret, so whatever touches it is a function of its own, whose
  * frame the public function clears afterwards.
  */
-#include "p256-extras.h"
+#include "p256-sha256.h"
+
+#include "p256-bytes.h"
 #include "p256-internal.h"
 
 #define BLOCK_SIZE 64U
@@ -18,7 +20,14 @@ static const uint32_t initial_state[8] = {
 
 /* The same of the cube roots of the first 64 primes. */
 static const uint32_t round_constants[64] = {
-    0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5, 0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174, 0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da, 0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967, 0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13, 0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85, 0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070, 0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3, 0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
+    0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
+    0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
+    0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da,
+    0x983e5152, 0xa831c66d, 0xb00327c8, 0xbf597fc7, 0xc6e00bf3, 0xd5a79147, 0x06ca6351, 0x14292967,
+    0x27b70a85, 0x2e1b2138, 0x4d2c6dfc, 0x53380d13, 0x650a7354, 0x766a0abb, 0x81c2c92e, 0x92722c85,
+    0xa2bfe8a1, 0xa81a664b, 0xc24b8b70, 0xc76c51a3, 0xd192e819, 0xd6990624, 0xf40e3585, 0x106aa070,
+    0x19a4c116, 0x1e376c08, 0x2748774c, 0x34b0bcb5, 0x391c0cb3, 0x4ed8aa4a, 0x5b9cca4f, 0x682e6ff3,
+    0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
 };
 
 /* x rotated right, by 1 to 31 bits. */
@@ -61,8 +70,8 @@ static void compress(uint32_t state[8], uint32_t w[16])
     state[7] += h;
 }
 
-/* Append len bytes. Each is shifted into its word, which makes the word big-endian. */
-static NOINLINE void absorb(p256_sha256_context *ctx, const uint8_t *data, size_t len)
+/* Each byte is shifted into its word, which makes the word big-endian. */
+NOINLINE void p256_internal_sha256_absorb(p256_sha256_context *ctx, const uint8_t *data, size_t len)
 {
     unsigned used = (unsigned)ctx->length % BLOCK_SIZE;
 
@@ -77,15 +86,14 @@ static NOINLINE void absorb(p256_sha256_context *ctx, const uint8_t *data, size_
     }
 }
 
-/* Pad the message, and write its digest. */
-static NOINLINE void squeeze(p256_sha256_context *ctx, uint8_t digest[32])
+NOINLINE void p256_internal_sha256_finish(p256_sha256_context *ctx, uint8_t digest[32])
 {
     /* In halves, since a 64-bit shift may call the compiler's runtime. */
     const uint32_t high = (uint32_t)(ctx->length >> 32), low = (uint32_t)ctx->length;
     uint8_t padding = 0x80;
 
     do {
-        absorb(ctx, &padding, 1);
+        p256_internal_sha256_absorb(ctx, &padding, 1);
         padding = 0;
     } while ((unsigned)ctx->length % BLOCK_SIZE != LENGTH_OFFSET);
     ctx->block[14] = high << 3 | low >> 29;
@@ -96,6 +104,17 @@ static NOINLINE void squeeze(p256_sha256_context *ctx, uint8_t digest[32])
     for (unsigned i = 0; i < 32; i++) {
         digest[i] = (uint8_t)(ctx->state[i / 4] >> (24 - 8 * (i % 4)));
     }
+    p256_internal_wipe(ctx, sizeof *ctx);
+}
+
+/* The work of p256_sha256(). */
+static NOINLINE void hash_whole(uint8_t digest[32], const uint8_t *data, size_t len)
+{
+    p256_sha256_context ctx;
+
+    p256_sha256_init(&ctx);
+    p256_internal_sha256_absorb(&ctx, data, len);
+    p256_internal_sha256_finish(&ctx, digest);
 }
 
 void p256_sha256_init(p256_sha256_context *ctx)
@@ -106,22 +125,18 @@ void p256_sha256_init(p256_sha256_context *ctx)
 
 void p256_sha256_update(p256_sha256_context *ctx, const uint8_t *data, size_t len)
 {
-    absorb(ctx, data, len);
-    SCRUB
+    p256_internal_sha256_absorb(ctx, data, len);
+    (void)p256_internal_clear_stack(0);
 }
 
 void p256_sha256_final(p256_sha256_context *ctx, uint8_t digest[32])
 {
-    squeeze(ctx, digest);
-    p256_internal_wipe(ctx, sizeof *ctx);
-    SCRUB
+    p256_internal_sha256_finish(ctx, digest);
+    (void)p256_internal_clear_stack(0);
 }
 
 void p256_sha256(uint8_t digest[32], const uint8_t *data, size_t len)
 {
-    p256_sha256_context ctx;
-
-    p256_sha256_init(&ctx);
-    p256_sha256_update(&ctx, data, len);
-    p256_sha256_final(&ctx, digest);
+    hash_whole(digest, data, len);
+    (void)p256_internal_clear_stack(0);
 }
