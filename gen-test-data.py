@@ -6,10 +6,15 @@ import argparse
 import random
 from pathlib import Path
 
-from tests.generate import closedbox
+from tests.generate import closedbox, default, openbox
 from tests.generate.size import Size
 
 BANNER = "/* Written by gen-test-data.py --size {size} --seed {seed}. Do not edit. */\n\n"
+HEADERS = {
+    "closedbox-data.h": closedbox.header,
+    "openbox-data.h": openbox.header,
+    "default-data.h": default.header,
+}
 
 
 def main() -> None:
@@ -25,7 +30,7 @@ def main() -> None:
     args = parser.parse_args()
 
     headers = {
-        "closedbox-data.h": closedbox.header(Size(args.size), random.Random(args.seed)),
+        name: header(Size(args.size), random.Random(args.seed)) for name, header in HEADERS.items()
     }
     try:
         args.folder.mkdir(parents=True, exist_ok=True)

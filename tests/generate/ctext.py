@@ -31,6 +31,11 @@ def limbs(number: int) -> str:
     return braces(*(f"0x{number >> shift & 0xFFFFFFFF:08x}" for shift in range(0, 256, 32)))
 
 
+def word(number: int) -> str:
+    """A uint32_t, in two's complement."""
+    return f"0x{number & 0xFFFFFFFF:08x}"
+
+
 def table(declaration: str, rows: Sequence[Row], fast_rows: Iterable[Row] = ()) -> str:
     """A constant array, each row under the number that a failure would report.
 

@@ -44,17 +44,27 @@ def landmarks() -> Iterator[int]:
     return with_negatives([N // 2, 2**255, 2**256 - N, 2**255 - 1, N // 3, N // 4, *runs, *edges])
 
 
-def comb_doublings(teeth: int) -> Iterator[int]:
-    """Twice each entry of a signed comb's table.
-
-    The comb's last step adds an entry e to (k - e)G, which is a doubling only if k = 2e.
-    """
+def comb_digits(teeth: int) -> list[int]:
+    """The digits of a signed comb. Bit i of the index is set where tooth i counts as +1."""
     spacing = -(-256 // teeth)
-    top = 1 << spacing * (teeth - 1)
-    return with_negatives(
-        2 * (top + sum(sign << spacing * i for i, sign in enumerate(signs)))
-        for signs in itertools.product((1, -1), repeat=teeth - 1)
-    )
+    return [
+        sum((1 if index >> i & 1 else -1) << spacing * i for i in range(teeth))
+        for index in range(2**teeth)
+    ]
+
+
+def comb_doublings(teeth: int) -> Iterator[int]:
+    """Twice each digit of a signed comb.
+
+    The comb's last step adds a digit e to (k - e)G, which is a doubling only if k = 2e.
+    """
+    return (2 * digit % N for digit in comb_digits(teeth))
+
+
+def comb_endings(teeth: int) -> Iterator[int]:
+    """e and 4d + e, for digits d and e: the last step but one would reach infinity, or double."""
+    digits = comb_digits(teeth)
+    return ((4 * d + e) % N for d in (0, *digits) for e in digits)
 
 
 def extremes(rng: random.Random) -> Iterator[int]:

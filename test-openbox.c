@@ -1,0 +1,505 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/*
+ * Tests of each layer of p256-m.c against its contracts. Link with a port
+ * (tests/harness/port.h). gen-test-data.py writes openbox-data.h, where a
+ * comment says what each case is for.
+ *
+ * Kernels run on every pair from a table of operands. A board has no room for
+ * so many results, so each row's are folded into one word, as the model's were.
+ */
+#include "p256-m.c" /* NOLINT(bugprone-suspicious-include) */
+
+#include "extras/p256-internal.h"
+#include "tests/harness/harness.h"
+#include "tests/harness/rng.h"
+
+/* A single limb, and the fold of multiply_add() on it and any three others. */
+struct word_case {
+    uint32_t x, fold;
+};
+
+/* A signed number, and folds of what the functions of layer 1 make of it. */
+struct number_case {
+    uint32_t x[LIMBS], fold_multiples, fold_residues;
+};
+
+struct range_case {
+    uint8_t bytes[32], below_p, below_n, nonzero;
+};
+
+/* x, a number that a MUL by x undoes, and the folds of x with every operand. */
+struct operand {
+    uint32_t x[TOP], reciprocal[TOP], fold_mul, fold_add, fold_sub;
+};
+
+struct product_case {
+    uint32_t x[TOP], y[TOP], z[TOP];
+};
+
+/* A plain point, and its Montgomery form. */
+struct point_case {
+    uint8_t pub[64];
+    uint32_t x[TOP], y[TOP];
+};
+
+struct affine {
+    uint32_t x[TOP], y[TOP];
+};
+
+struct multiple_case {
+    uint32_t k[TOP];
+    struct affine product;
+};
+
+struct equation_case {
+    uint32_t e[TOP], r[TOP], d[TOP], k[TOP], s[TOP];
+};
+
+#include "openbox-data.h"
+
+/*
+ * Helpers
+ */
+
+#define JUNK 0xa5a5a5a5U
+
+static const uint32_t zero[LIMBS] = {0};
+static uint32_t w[WORKSPACE_LIMBS];
+
+/* Fill the workspace with junk, on which no result may depend. X1's top limb is the exception. */
+static void workspace_reset(void)
+{
+    bytes_fill(w, (uint8_t)JUNK, sizeof w);
+    w[X1 + TOP] = 0;
+}
+
+/* The slot at this offset = x, with a top limb of 0. */
+static void put(unsigned slot, const uint32_t x[TOP])
+{
+    for (unsigned i = 0; i < TOP; i++) {
+        ((volatile uint32_t *)w)[slot + i] = x[i];
+    }
+    w[slot + TOP] = 0;
+}
+
+/* Whether the slot at this offset is x, whatever its top limb. */
+static int holds(unsigned slot, const uint32_t x[TOP])
+{
+    uint32_t difference = 0;
+
+    for (unsigned i = 0; i < TOP; i++) {
+        difference |= w[slot + i] ^ x[i];
+    }
+    return difference == 0;
+}
+
+static int result_is(const struct affine *point)
+{
+    return holds(X1, point->x) && holds(Y1, point->y);
+}
+
+/* Each step is one-to-one in the sum and in the limb, so one wrong limb always shows. */
+static uint32_t fold(uint32_t sum, const uint32_t *limbs, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++) {
+        sum = (sum ^ limbs[i]) * 0x9e3779b1U + 1;
+        sum ^= sum >> 16;
+    }
+    return sum;
+}
+
+/*
+ * 1. Limbs
+ */
+
+static void test_masks(void)
+{
+    FOR_EACH_CASE (i, words) {
+        CHECK(sign_mask(words[i].x) == (words[i].x < 0x80000000 ? 0 : 0xffffffff));
+    }
+    CHECK(p256_internal_declassify(0) == 0);
+    CHECK(p256_internal_declassify(1) == 1);
+}
+
+static void test_wipe(void)
+{
+    uint8_t buffer[12];
+
+    for (size_t size = 0; test_case(size) <= 10; size++) {
+        bytes_fill(buffer, 0xff, sizeof buffer);
+        p256_internal_wipe(buffer + 1, size);
+        CHECK(buffer[0] == 0xff && bytes_are(buffer + 1, 0, size));
+        CHECK(bytes_are(buffer + 1 + size, 0xff, sizeof buffer - 1 - size));
+    }
+}
+
+static void test_multiply_add(void)
+{
+    FOR_EACH_CASE (x, words) {
+        uint32_t sum = 0, result[2];
+
+        for (size_t y = 0; y < COUNT(words); y++) {
+            for (size_t z = 0; z < COUNT(words); z++) {
+                for (size_t carry = 0; carry < COUNT(words); carry++) {
+                    result[1] = words[carry].x;
+                    result[0] = multiply_add(words[x].x, words[y].x, words[z].x, &result[1]);
+                    sum = fold(sum, result, 2);
+                }
+            }
+        }
+        CHECK(sum == words[x].fold);
+    }
+}
+
+static void test_clear_select_copy(void)
+{
+    FOR_EACH_CASE (i, numbers) {
+        const uint32_t *x = numbers[i].x;
+
+        workspace_reset();
+        limbs_clear(w + Z1);
+        CHECK(holds(Z1, zero) && w[Z1 + TOP] == 0);
+        limbs_select(w + Z1, x, 0);
+        CHECK(holds(Z1, zero));
+        w[Z1 + TOP] = JUNK;
+        limbs_select(w + Z1, x, 0xffffffff);
+        CHECK(holds(Z1, x) && w[Z1 + TOP] == 0);
+        CHECK(w[Z1 - 1] == JUNK && w[Z1 + LIMBS] == JUNK);
+
+        workspace_reset();
+        limbs_copy(w + Z1, x);
+        CHECK(holds(Z1, x) && w[Z1 + TOP] == 0);
+    }
+}
+
+static void test_nonzero(void)
+{
+    put(X1, zero);
+    w[X1 + TOP] = JUNK;
+    CHECK(limbs_nonzero(w + X1) == 0);
+    for (unsigned bit = 0; test_case(bit) < 256; bit++) {
+        put(X1, zero);
+        w[X1 + bit / 32] = (uint32_t)1 << bit % 32;
+        CHECK(limbs_nonzero(w + X1) == 1);
+        w[X1 + (bit / 32 + 1) % TOP] = (uint32_t)1 << bit % 32; /* a sum of limbs might cancel */
+        CHECK(limbs_nonzero(w + X1) == 1);
+    }
+}
+
+static void test_add_multiple(void)
+{
+    FOR_EACH_CASE (i, numbers) {
+        uint32_t sum = 0, z[LIMBS];
+
+        for (size_t factor = 0; factor < COUNT(words); factor++) {
+            for (size_t j = 0; j < COUNT(numbers); j++) {
+                bytes_copy(z, numbers[i].x, sizeof z);
+                limbs_add_multiple(z, i == j ? z : numbers[j].x, words[factor].x);
+                sum = fold(sum, z, LIMBS);
+            }
+        }
+        CHECK(sum == numbers[i].fold_multiples);
+    }
+}
+
+/* Each number's low limbs, under each top limb in range, and on top of that many moduli. */
+static void test_reduce(void)
+{
+    FOR_EACH_CASE (i, numbers) {
+        uint32_t sum = 0, z[LIMBS];
+
+        for (size_t top = 0; top < COUNT(tops); top++) {
+            for (unsigned variant = 0; variant < 4; variant++) {
+                const struct modulus *m = variant & 1 ? &modulus_n : &modulus_p;
+
+                bytes_copy(z, numbers[i].x, sizeof z);
+                z[TOP] = variant & 2 ? 0 : tops[top];
+                limbs_add_multiple(z, m->limbs, variant & 2 ? tops[top] : 0);
+                limbs_reduce(z, m);
+                sum = fold(sum, z, LIMBS);
+            }
+        }
+        CHECK(sum == numbers[i].fold_residues);
+    }
+}
+
+/* Whether the slot is the number that size big-endian bytes spell, with a top limb of 0. */
+static int spells(unsigned slot, const uint8_t *bytes, unsigned size)
+{
+    for (unsigned i = 0; i < 4 * LIMBS; i++) {
+        if ((uint8_t)(w[slot + i / 4] >> i % 4 * 8) != (i < size ? bytes[size - 1 - i] : 0)) {
+            return 0;
+        }
+    }
+    return 1;
+}
+
+static void test_load(void)
+{
+    const uint8_t *bytes = points[0].pub;
+
+    for (unsigned size = 0; test_case(size) <= 64; size++) {
+        workspace_reset();
+        limbs_load(w + Y1, size == 0 ? NULL : bytes, size);
+        CHECK(spells(Y1, bytes, size < 32 ? size : 32) && w[Y1 + LIMBS] == JUNK);
+    }
+}
+
+static void test_ranges(void)
+{
+    FOR_EACH_CASE (i, ranges) {
+        const struct range_case *c = &ranges[i];
+
+        workspace_reset();
+        CHECK(limbs_load_below(w + X1, c->bytes, &modulus_p) == c->below_p);
+        CHECK(limbs_load_below(w + Y1, c->bytes, &modulus_n) == c->below_n);
+        CHECK(scalar_load(w + Z1, c->bytes) == (c->below_n && c->nonzero));
+        CHECK(spells(X1, c->bytes, 32) && spells(Y1, c->bytes, 32) && spells(Z1, c->bytes, 32));
+    }
+}
+
+/*
+ * 2. Montgomery arithmetic. The kernels are reached through p256_internal_run(),
+ * so that the same tests serve the assembly.
+ */
+
+/* Carry out one operation. */
+static void operate(unsigned operation)
+{
+    uint16_t formula[2];
+
+    formula[0] = (uint16_t)operation;
+    formula[1] = END;
+    p256_internal_run(w, formula);
+}
+
+/* The fold of x with each operand y. The result must not depend on which slots coincide. */
+static uint32_t fold_row(unsigned kind, const uint32_t x[TOP])
+{
+    uint32_t sum = 0;
+    int consistent = 1;
+
+    for (size_t j = 0; j < COUNT(operands); j++) {
+        const uint32_t *y = operands[j].x;
+
+        put(X1, x);
+        put(Y1, y);
+        operate(OPERATION(kind, Z1, X1, Y1));
+        sum = fold(sum, w + Z1, TOP);
+        consistent &= holds(X1, x) && holds(Y1, y);
+        operate(OPERATION(kind, X1, X1, Y1));
+        consistent &= holds(X1, w + Z1);
+        put(X1, x);
+        operate(OPERATION(kind, Y1, X1, Y1));
+        consistent &= holds(Y1, w + Z1);
+        if (x == y) {
+            operate(OPERATION(kind, Y1, X1, X1));
+            operate(OPERATION(kind, X1, X1, X1));
+            consistent &= holds(X1, w + Z1) && holds(Y1, w + Z1);
+        }
+    }
+    CHECK(consistent);
+    return sum;
+}
+
+static void test_extreme_operands(void)
+{
+    FOR_EACH_CASE (i, operands) {
+        CHECK(fold_row(KIND_MUL, operands[i].x) == operands[i].fold_mul);
+        CHECK(fold_row(KIND_ADD, operands[i].x) == operands[i].fold_add);
+        CHECK(fold_row(KIND_SUB, operands[i].x) == operands[i].fold_sub);
+    }
+}
+
+/* The last carries of a kernel are rare unless its result is extreme: so aim at each operand. */
+static void test_extreme_results(void)
+{
+    /* clang-format off */
+    static const uint16_t there_and_back[] = {
+        MUL(T1, Y1, Z1), MUL(X2, T1, X1), MUL(Y2, X1, T1), /* (y / x) x */
+        SUB(T1, Y1, X1), ADD(T1, T1, X1),                  /* (y - x) + x */
+        ADD(T2, Y1, X1), SUB(T2, T2, X1),                  /* (y + x) - x */
+        END,
+    };
+    /* clang-format on */
+
+    FOR_EACH_CASE (i, operands) {
+        int all_return = 1;
+
+        put(X1, operands[i].x);
+        put(Z1, operands[i].reciprocal);
+        for (size_t j = 0; j < COUNT(operands); j++) {
+            const uint32_t *y = operands[j].x, *product = holds(X1, zero) ? zero : y;
+
+            put(Y1, y);
+            p256_internal_run(w, there_and_back);
+            all_return &= holds(X2, product) && holds(Y2, product) && holds(T1, y) && holds(T2, y);
+        }
+        CHECK(all_return);
+    }
+}
+
+static void test_crafted_products(void)
+{
+    FOR_EACH_CASE (i, products) {
+        put(X1, products[i].x);
+        put(Y1, products[i].y);
+        operate(holds(X1, w + Y1) ? MUL(Z1, X1, X1) : MUL(Z1, X1, Y1));
+        CHECK(holds(Z1, products[i].z));
+    }
+}
+
+/* The extras can name all sixteen slots, and nothing is written but the low limbs of z. */
+static void test_interpreter(void)
+{
+    static const uint16_t nothing[] = {END, ADD(X1, X1, X1)};
+    static uint32_t slots[16][P256_SLOT_LIMBS];
+    uint16_t formula[4];
+
+    for (unsigned z = 0; test_case(z) < 16; z++) {
+        const unsigned x = (z + 5) % 16, y = (z + 10) % 16;
+        const struct product_case *c = &products[0];
+
+        bytes_fill(slots, (uint8_t)JUNK, sizeof slots);
+        bytes_copy(slots[x], c->x, sizeof c->x);
+        bytes_copy(slots[y], c->y, sizeof c->y);
+        formula[0] = (uint16_t)P256_MUL(z, x, y);
+        formula[1] = (uint16_t)P256_ADD(z, z, x);
+        formula[2] = (uint16_t)P256_SUB(z, z, x);
+        formula[3] = P256_END;
+        p256_internal_run((uint32_t *)slots, formula);
+        p256_internal_run((uint32_t *)slots, nothing);
+        CHECK(bytes_equal(slots[z], c->z, sizeof c->z));
+
+        bytes_fill(slots[x], (uint8_t)JUNK, sizeof c->x);
+        bytes_fill(slots[y], (uint8_t)JUNK, sizeof c->y);
+        bytes_fill(slots[z], (uint8_t)JUNK, sizeof c->z);
+        CHECK(bytes_are(slots, (uint8_t)JUNK, sizeof slots));
+    }
+}
+
+/* test-closedbox.c has the invalid points. */
+static void test_point_load(void)
+{
+    FOR_EACH_CASE (i, points) {
+        workspace_reset();
+        CHECK(point_load(w, points[i].pub) == 1);
+        CHECK(holds(P1X, points[i].x) && holds(P1Y, points[i].y));
+    }
+}
+
+#ifdef P256_FAST
+#include "tests/fast/openbox.h"
+#else
+#include "tests/openbox/default.h"
+#endif
+
+/*
+ * What either profile supplies
+ */
+
+static void test_multiply_base(void)
+{
+    FOR_EACH_CASE (i, base_multiples) {
+        workspace_reset();
+        put(SCALAR, base_multiples[i].k);
+        multiply_base(w);
+        CHECK(result_is(&base_multiples[i].product) && w[X1 + TOP] == 0);
+    }
+}
+
+static void test_multiply_point(void)
+{
+    FOR_EACH_CASE (i, point_multiples) {
+        workspace_reset();
+        put(SCALAR, point_multiples[i].k);
+        CHECK(point_load(w, points[0].pub));
+        multiply_point(w);
+        CHECK(holds(X1, point_multiples[i].product.x));
+    }
+}
+
+static void test_signature_compute(void)
+{
+    FOR_EACH_CASE (i, equations) {
+        const struct equation_case *c = &equations[i];
+
+        workspace_reset();
+        put(X1, c->r);
+        put(Y1, c->e);
+        put(Z1, c->d);
+        put(SCALAR, c->k);
+        signature_compute(w);
+        CHECK(holds(X1, c->r) && holds(Y1, c->s));
+    }
+}
+
+/*
+ * 6. Public functions: what test-closedbox.c cannot reach
+ */
+
+static void test_clear_stack_returns_its_status(void)
+{
+    for (int status = P256_INVALID_SIGNATURE; status <= P256_SUCCESS; status++) {
+        CHECK(p256_internal_clear_stack(status) == status);
+    }
+}
+
+static void test_nonce_out_of_range(void)
+{
+    const uint8_t *priv = points[0].pub;
+    uint8_t sig[64];
+
+    FOR_EACH_CASE (i, ranges) {
+        if (!ranges[i].below_n || !ranges[i].nonzero) {
+            bytes_fill(sig, 0xff, sizeof sig);
+            CHECK(p256_internal_sign(sig, priv, priv, 32, ranges[i].bytes) == P256_RANDOM_FAILED);
+            CHECK(bytes_are(sig, 0, sizeof sig));
+        }
+    }
+}
+
+static void test_signature_over_its_nonce(void)
+{
+    const uint8_t *priv = points[0].pub, *nonce = priv + 32;
+    uint8_t expected[64], sig[64];
+
+    rng_script(nonce, 0);
+    CHECK(p256_ecdsa_sign(expected, priv, NULL, 0) == P256_SUCCESS);
+    bytes_copy(sig, nonce, 32);
+    CHECK(p256_internal_sign(sig, priv, NULL, 0, sig) == P256_SUCCESS);
+    CHECK(bytes_equal(sig, expected, 64));
+}
+
+int main(void)
+{
+    RUN(test_masks);
+    RUN(test_wipe);
+    RUN(test_multiply_add);
+    RUN(test_clear_select_copy);
+    RUN(test_nonzero);
+    RUN(test_add_multiple);
+    RUN(test_reduce);
+    RUN(test_load);
+    RUN(test_ranges);
+
+    RUN(test_interpreter);
+    RUN(test_crafted_products);
+    RUN(test_extreme_operands);
+    RUN(test_extreme_results);
+    RUN(test_point_load);
+
+#ifdef P256_FAST
+    run_fast_tests();
+#else
+    run_default_tests();
+#endif
+    RUN(test_multiply_base);
+    RUN(test_multiply_point);
+    RUN(test_signature_compute);
+
+    RUN(test_clear_stack_returns_its_status);
+    RUN(test_nonce_out_of_range);
+    RUN(test_signature_over_its_nonce);
+    return test_finish();
+}

@@ -1,0 +1,143 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The tables of test-openbox.c, which declares their types."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Iterable
+
+import p256
+from p256 import G, N, P, Point, R
+from tests.generate import operands, points, scalars
+from tests.generate.ctext import Row, big_endian, braces, limbs, table, word
+from tests.generate.size import Size
+
+TOPS = [0, -1, 1, 2**24 - 2, 1 - 2**24, -2, 2, 24, -24]  # of numbers that limbs_reduce() takes
+
+
+def fold(numbers: Iterable[int], limb_count: int) -> str:
+    """fold() of test-openbox.c, over the limbs of each number in turn."""
+    total, shifts = 0, range(0, 32 * limb_count, 32)
+    for number in numbers:
+        for shift in shifts:
+            total = (total ^ number >> shift & 0xFFFFFFFF) * 0x9E3779B1 + 1 & 0xFFFFFFFF
+            total ^= total >> 16
+    return word(total)
+
+
+def _word_rows(words: list[int]) -> list[Row]:
+    def row(x: int) -> Row:
+        sums = (x * y + z + carry for y, z, carry in itertools.product(words, repeat=3))
+        return hex(x), braces(word(x), fold(sums, 2))
+
+    return [row(x) for x in words]
+
+
+def _number_rows(numbers: list[int], words: list[int], tops: list[int]) -> list[Row]:
+    factors = [factor - (factor >> 31 << 32) for factor in words]
+
+    def row(z: int) -> Row:
+        multiples = (z + factor * x for factor in factors for x in numbers)
+        residues = ((z % R + above) % m for top in tops for above in (top * R, 0) for m in (P, N))
+        nine_limbs = braces(*(word(z >> shift) for shift in range(0, 288, 32)))
+        return hex(z), braces(nine_limbs, fold(multiples, 9), fold(residues, 9))
+
+    return [row(z) for z in numbers]
+
+
+def _range_rows(size: Size) -> list[Row]:
+    cases = [0, 1, N - 1, N, P - 1, P, R - 1, *scalars.near(N), *scalars.near(P)]
+    return [
+        (hex(x), braces(big_endian(x), int(x < P), int(x < N), int(x > 0)))
+        for x in size.take(cases, 7, len(cases))
+    ]
+
+
+def _operand_rows(elements: list[int]) -> list[Row]:
+    def row(x: int) -> Row:
+        return hex(x), braces(
+            limbs(x),
+            limbs(R * R * p256.inverse(x, P) % P if x else 0),
+            fold((operands.montgomery_product(x, y) for y in elements), 8),
+            fold(((x + y) % P for y in elements), 8),
+            fold(((x - y) % P for y in elements), 8),
+        )
+
+    return [row(x) for x in elements]
+
+
+def _product_rows(size: Size, rng: random.Random) -> list[Row]:
+    families = {
+        "ordinary": [(rng.randrange(P), rng.randrange(P))],
+        "extreme square": size.take(operands.squares_that_are_extreme(rng), 2, 64, 256),
+        "square of an extreme": size.take(operands.extreme_squares(rng), 2, 128, 1024),
+    }
+    return [
+        (label, braces(limbs(x), limbs(y), limbs(operands.montgomery_product(x, y))))
+        for label, pairs in families.items()
+        for x, y in pairs
+    ]
+
+
+def _multiple_rows(families: dict[str, list[int]], point: Point) -> list[Row]:
+    return [
+        (label, braces(limbs(k), braces(*map(limbs, p256.finite(p256.multiply(k, point))))))
+        for label, family in families.items()
+        for k in family
+    ]
+
+
+def _equation_rows(size: Size, rng: random.Random) -> list[Row]:
+    d, k, r = (rng.randrange(1, N) for _ in range(3))
+    extremes = scalars.extremes(rng)
+    cases = [
+        ("the largest of each", R - 1, N - 1, N - 1, N - 1),
+        ("e + r d = n", -r * d % N, r, d, k),
+        ("r = 0", 1, 0, d, k),
+        ("e = 0", 0, r, d, k),
+        ("e = n", N, r, 1, 1),
+        ("e / d + r = 2n - 2", -d % N, N - 1, d, k),
+        *(("extreme limbs", *itertools.islice(extremes, 4)) for _ in range(200)),
+    ]
+    return [
+        (label, braces(*map(limbs, (e, r, d, k, (e + r * d) * p256.inverse(k, N) % N))))
+        for label, e, r, d, k in size.take(cases, 2, 16)
+    ]
+
+
+def header(size: Size, rng: random.Random) -> str:
+    """The text of openbox-data.h."""
+    words, tops = size.take(operands.WORDS, 5, 10), size.take(TOPS, 5, 9)
+    numbers = size.take(operands.signed_numbers(rng), 6, 20, 48)
+    elements = size.take(operands.field_elements(rng), 12, 56, 160)
+
+    # The first point also lends its bytes as a private key and as a nonce.
+    peer = p256.public_key(rng.randrange(1, N))
+    point_rows = [
+        (label, braces(big_endian(*point), *(limbs(c * R % P) for c in point)))
+        for label, point in [("ordinary", peer), *size.take(points.special(), 1, 8)]
+    ]
+    for_comb = {
+        "near an end": size.take(scalars.ends(), 0, 2, 8),
+        "twice an entry of the comb": size.take(scalars.comb_doublings(3), 2, 8),
+        "the comb's last two digits": size.take(scalars.comb_endings(3), 0, 8),
+    }
+    for_window = {
+        "near an end": size.take(scalars.ends(), 2, 6),
+        "landmark": size.take(scalars.landmarks(), 0, 2, 12),
+    }
+    return "\n".join(
+        [
+            table("struct word_case words[]", _word_rows(words)),
+            table("uint32_t tops[]", [(str(top), word(top)) for top in tops]),
+            table("struct number_case numbers[]", _number_rows(numbers, words, tops)),
+            table("struct range_case ranges[]", _range_rows(size)),
+            table("struct operand operands[]", _operand_rows(elements)),
+            table("struct product_case products[]", _product_rows(size, rng)),
+            table("struct point_case points[]", point_rows),
+            table("struct multiple_case base_multiples[]", _multiple_rows(for_comb, G)),
+            table("struct multiple_case point_multiples[]", _multiple_rows(for_window, peer)),
+            table("struct equation_case equations[]", _equation_rows(size, rng)),
+        ]
+    )
