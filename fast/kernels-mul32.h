@@ -13,31 +13,11 @@
  * mvns, loads and stores, none of which changes C. Shifts do change it.
  */
 
-/* Some routines span two __asm__ statements, as C99 limits a string to 4095 characters. */
-
 /* clang-format off */
 
 /* ---- Building blocks ---- */
 
 __asm__(
-    ".syntax unified                                        \n"
-
-    ".macro m0_begin name                                   \n"
-    "   .pushsection .text.\\name, \"ax\", %progbits        \n"
-    "   .syntax unified                                     \n"
-    "   .balign 2                                           \n"
-    "   .global \\name                                      \n"
-    "   .hidden \\name                                      \n"
-    "   .type   \\name, %function                           \n"
-    "   .thumb_func                                         \n"
-    "\\name:                                                \n"
-    ".endm                                                  \n"
-
-    ".macro m0_end name                                     \n"
-    "   .size   \\name, . - \\name                          \n"
-    "   .popsection                                         \n"
-    ".endm                                                  \n"
-
     /* (a0, a1, a2, a3) += or -= (b0, b1, b2, b3): `first` on the lowest word, then `next`. */
     ".macro m0_chain first, next, a0, a1, a2, a3, b0, b1, b2, b3 \n"
     "   \\first \\a0, \\a0, \\b0                            \n"
@@ -132,16 +112,16 @@ __asm__(
     ".endm                                                  \n"
 
     /* z = x - y mod p */
-    "m0_begin p256_field_sub                                \n"
+    "p256_begin p256_field_sub                              \n"
     "   m0_combine subs, sbcs                               \n"
     "   sbcs    r0, r0, r0                                  \n"
     "   mov     r1, r12                                     \n"
     "   m0_store_reduced                                    \n"
     "   bx      lr                                          \n"
-    "m0_end p256_field_sub                                  \n"
+    "p256_end p256_field_sub                                \n"
 
     /* z = x + y mod p, from A = (x + y + 1) - (p + 1), as p + 1 = (0, 0, 0, 1, 0, 0, 1, -1). */
-    "m0_begin p256_field_add                                \n"
+    "p256_begin p256_field_add                              \n"
     "   cmp     r0, r0                                      \n" /* C = 1 */
     "   m0_combine adcs, adcs                               \n"
     "   sbcs    r0, r0, r0                                  \n" /* the carry, less 1 */
@@ -153,7 +133,7 @@ __asm__(
     "   mov     r1, r12                                     \n"
     "   m0_store_reduced                                    \n"
     "   bx      lr                                          \n"
-    "m0_end p256_field_add                                  \n"
+    "p256_end p256_field_add                                \n"
 
     /* w = the lower word of (w, above) >> 1. Destroys t. */
     ".macro m0_shift_down w, above, t                       \n"
@@ -168,7 +148,7 @@ __asm__(
      * With b = (x & 1) 2^31, the second term is (0, 0, b, 0, 0, b, b, b - (x & 1)). The sum is
      * below p, so the top word does not carry.
      */
-    "m0_begin p256_field_half                               \n"
+    "p256_begin p256_field_half                             \n"
     "   ldm     r1!, {r4-r6}                                \n"
     "   lsls    r3, r4, #31                                 \n"
     "   mov     r8, r3                                      \n"
@@ -195,7 +175,7 @@ __asm__(
     "   mov     r0, r12                                     \n"
     "   stm     r0!, {r2-r7}                                \n"
     "   bx      lr                                          \n"
-    "m0_end p256_field_half                                 \n"
+    "p256_end p256_field_half                               \n"
 );
 
 /*
@@ -267,7 +247,7 @@ __asm__(
      *
      * The first row after each slide adds a product to a top word of 0 or 1, so it does not carry.
      */
-    "m0_begin p256_mul128                                   \n"
+    "p256_begin p256_mul128                                 \n"
     "   push    {lr}                                        \n"
     "   m0_split r5, r8, r11                                \n"
     "   m0_split r6, r9, r12                                \n"
@@ -325,7 +305,7 @@ __asm__(
     "   pop     {r0-r3}                                     \n"
     "   m0_chain adds, adcs, r4, r5, r6, r7, r0, r1, r2, r3 \n"
     "   pop     {pc}                                        \n"
-    "m0_end p256_mul128                                     \n"
+    "p256_end p256_mul128                                   \n"
 );
 
 __asm__(
@@ -373,7 +353,7 @@ __asm__(
      *                          F = the sum over i < j of (l_i l_j + W h_i h_j) W^(i + j),
      *                          D = (0, h0^2, l1^2, h1^2, l2^2, h2^2, l3^2, h3^2).
      */
-    "m0_begin p256_sqr128                                   \n"
+    "p256_begin p256_sqr128                                 \n"
     "   push    {lr}                                        \n"
     "   m0_split r5, r9, r12                                \n"
     "   m0_split r6, r10, lr                                \n"
@@ -467,7 +447,7 @@ __asm__(
     "   pop     {r4-r7}                                     \n"
     "   m0_chain adcs, adcs, r4, r5, r6, r7, r0, r2, r3, r1 \n"
     "   pop     {pc}                                        \n"
-    "m0_end p256_sqr128                                     \n"
+    "p256_end p256_sqr128                                   \n"
 );
 
 /*
@@ -620,7 +600,7 @@ __asm__(
     ".endm                                                  \n"
 
     /* z = x^2 / 2^256 mod p */
-    "m0_begin p256_field_sqr                                \n"
+    "p256_begin p256_field_sqr                              \n"
     "   push    {r0, r1, lr}                                \n"
     "   ldm     r1!, {r4-r7}                                \n"
     "   ldm     r1, {r0-r3}                                 \n"
@@ -643,7 +623,7 @@ __asm__(
     "   m0_reduce m0_square_m0, m0_square_m1, 0, 32         \n"
     "   add     sp, sp, #40                                 \n"
     "   pop     {pc}                                        \n"
-    "m0_end p256_field_sqr                                  \n"
+    "p256_end p256_field_sqr                                \n"
 );
 
 __asm__(
@@ -676,7 +656,7 @@ __asm__(
     ".endm                                                  \n"
 
     /* z = x y / 2^256 mod p */
-    "m0_begin p256_field_mul                                \n"
+    "p256_begin p256_field_mul                              \n"
     "   push    {r0-r2, lr}                                 \n"
     "   mov     r12, r1                                     \n"
     "   ldm     r2!, {r4-r7}                                \n"
@@ -715,121 +695,102 @@ __asm__(
     "   m0_reduce m0_product_m0, m0_product_m1, 1, 36       \n"
     "   add     sp, sp, #48                                 \n"
     "   pop     {pc}                                        \n"
-    "m0_end p256_field_mul                                  \n"
+    "p256_end p256_field_mul                                \n"
 );
 
 /* ---- Entry points for C ---- */
 
 __asm__(
-    /* Save, and restore and return with, the registers that C expects to keep. */
-    ".macro m0_enter                                        \n"
-    "   push    {r4-r7, lr}                                 \n"
-    "   mov     r4, r8                                      \n"
-    "   mov     r5, r9                                      \n"
-    "   mov     r6, r10                                     \n"
-    "   mov     r7, r11                                     \n"
-    "   push    {r4-r7}                                     \n"
-    ".endm                                                  \n"
+    /* What kernels.h needs to build a formula. */
+    ".macro p256_enter                                       \n"
+    "   push    {r4-r7, lr}                                  \n"
+    "   mov     r4, r8                                       \n"
+    "   mov     r5, r9                                       \n"
+    "   mov     r6, r10                                      \n"
+    "   mov     r7, r11                                      \n"
+    "   push    {r4-r7}                                      \n"
+    ".endm                                                   \n"
 
-    ".macro m0_leave                                        \n"
-    "   pop     {r4-r7}                                     \n"
-    "   mov     r8, r4                                      \n"
-    "   mov     r9, r5                                      \n"
-    "   mov     r10, r6                                     \n"
-    "   mov     r11, r7                                     \n"
-    "   pop     {r4-r7, pc}                                 \n"
-    ".endm                                                  \n"
+    ".macro p256_leave                                       \n"
+    "   pop     {r4-r7}                                      \n"
+    "   mov     r8, r4                                       \n"
+    "   mov     r9, r5                                       \n"
+    "   mov     r10, r6                                      \n"
+    "   mov     r11, r7                                      \n"
+    "   pop     {r4-r7, pc}                                  \n"
+    ".endm                                                   \n"
+
+    ".set .Lp256_has_next, 0                                 \n"
 
     /* w0 and w1 += the next two words at r1, under the mask r0. */
-    ".macro m0_gather w0, w1                                \n"
-    "   ldm     r1!, {r4, r5}                               \n"
-    "   ands    r4, r4, r0                                  \n"
-    "   ands    r5, r5, r0                                  \n"
-    "   add     \\w0, \\w0, r4                              \n"
-    "   add     \\w1, \\w1, r5                              \n"
-    ".endm                                                  \n"
-
-    /*
-     * void p256_select_point(uint32_t z[16], const uint32_t *table, uint32_t count, uint32_t index)
-     *
-     * z = entry `index` of `count` entries of 16 words, reading them all. index is secret, and in
-     * [0, count). z must not overlap the table. One pass gathers x, and a second y.
-     */
-    "m0_begin p256_select_point                             \n"
-    "   m0_enter                                            \n"
-    "   lsls    r2, r2, #6                                  \n"
-    "   adds    r2, r2, r1                                  \n" /* the table's end */
-    "1: push    {r0, r1, r3}                                \n"
-    "   movs    r6, #0                                      \n"
-    "   .irp w, r7, r8, r9, r10, r11, r12, lr               \n"
-    "   mov     \\w, r6                                     \n"
-    "   .endr                                               \n"
-    "2: subs    r3, r3, #1                                  \n" /* borrows at entry `index` only */
-    "   sbcs    r0, r0, r0                                  \n"
-    "   m0_gather r6, r7                                    \n"
-    "   m0_gather r8, r9                                    \n"
-    "   m0_gather r10, r11                                  \n"
-    "   m0_gather r12, lr                                   \n"
-    "   adds    r1, r1, #32                                 \n"
-    "   cmp     r1, r2                                      \n"
-    "   blo     2b                                          \n"
-    "   pop     {r0, r1, r3}                                \n" /* Z survives to the bne */
-    "   stm     r0!, {r6, r7}                               \n"
-    "   mov     r4, r8                                      \n"
-    "   mov     r5, r9                                      \n"
-    "   mov     r6, r10                                     \n"
-    "   mov     r7, r11                                     \n"
-    "   stm     r0!, {r4-r7}                                \n"
-    "   mov     r4, r12                                     \n"
-    "   mov     r5, lr                                      \n"
-    "   stm     r0!, {r4, r5}                               \n"
-    "   bne     3f                                          \n" /* only the pass on y overshoots */
-    "   adds    r1, r1, #32                                 \n"
-    "   b       1b                                          \n"
-    "3: m0_leave                                            \n"
-    "m0_end p256_select_point                               \n"
+    ".macro m0_gather w0, w1                                 \n"
+    "   ldm     r1!, {r4, r5}                                \n"
+    "   ands    r4, r4, r0                                   \n"
+    "   ands    r5, r5, r0                                   \n"
+    "   add     \\w0, \\w0, r4                               \n"
+    "   add     \\w1, \\w1, r5                               \n"
+    ".endm                                                   \n"
 );
 
 __asm__(
-    /* A formula keeps the addresses of its eight slots on the stack. */
-    ".macro m0_formula_begin name                           \n"
-    "   m0_begin \\name                                     \n"
-    "   m0_enter                                            \n"
-    "   movs    r7, #32                                     \n"
-    "   adds    r1, r0, r7                                  \n"
-    "   adds    r2, r1, r7                                  \n"
-    "   adds    r3, r2, r7                                  \n"
-    "   adds    r4, r3, r7                                  \n"
-    "   adds    r5, r4, r7                                  \n"
-    "   adds    r6, r5, r7                                  \n"
-    "   adds    r7, r6, r7                                  \n"
-    "   push    {r0-r7}                                     \n"
-    ".endm                                                  \n"
-
-    ".macro m0_formula_end name                             \n"
-    "   add     sp, sp, #32                                 \n"
-    "   m0_leave                                            \n"
-    "   m0_end  \\name                                      \n"
-    ".endm                                                  \n"
-
-    ".macro m0_call kernel, z, x, y                         \n"
-    "   ldr     r0, [sp, #4 * \\z]                          \n"
-    "   ldr     r1, [sp, #4 * \\x]                          \n"
-    "   .ifnb \\y                                           \n"
-    "   ldr     r2, [sp, #4 * \\y]                          \n"
-    "   .endif                                              \n"
-    "   bl      p256_field_\\kernel                         \n"
-    ".endm                                                  \n"
+    /* The contract is in points.h. One pass gathers x, and a second y. */
+    "p256_begin p256_internal_select                         \n"
+    "   p256_enter                                           \n"
+    "   lsls    r2, r2, #6                                   \n"
+    "   adds    r2, r2, r1                                   \n" /* the table's end */
+    "1: push    {r0, r1, r3}                                 \n"
+    "   asrs    r0, r3, #31                                  \n"
+    "   eors    r3, r3, r0                                   \n" /* the entry */
+    "   movs    r6, #0                                       \n"
+    "   .irp w, r7, r8, r9, r10, r11, r12, lr                \n"
+    "   mov     \\w, r6                                      \n"
+    "   .endr                                                \n"
+    "2: subs    r3, r3, #1                                   \n" /* borrows at that entry only */
+    "   sbcs    r0, r0, r0                                   \n"
+    "   m0_gather r6, r7                                     \n"
+    "   m0_gather r8, r9                                     \n"
+    "   m0_gather r10, r11                                   \n"
+    "   m0_gather r12, lr                                    \n"
+    "   adds    r1, r1, #32                                  \n"
+    "   cmp     r1, r2                                       \n"
+    "   blo     2b                                           \n"
+    "   pop     {r0, r1, r3}                                 \n"
+    "   stm     r0!, {r6, r7}                                \n"
+    "   mov     r4, r8                                       \n"
+    "   mov     r5, r9                                       \n"
+    "   mov     r6, r10                                      \n"
+    "   mov     r7, r11                                      \n"
+    "   stm     r0!, {r4-r7}                                 \n"
+    "   mov     r6, r12                                      \n"
+    "   mov     r7, lr                                       \n"
+    "   stm     r0!, {r6, r7}                                \n"
+    "   bne     3f                                           \n" /* only the pass on y overshoots the end */
+    "   adds    r0, r0, #4                                   \n"
+    "   adds    r1, r1, #32                                  \n"
+    "   b       1b                                           \n"
+    "3: asrs    r3, r3, #31                                  \n" /* p - y = ~y + (p + 1) mod W^8 */
+    "   subs    r0, r0, #32                                  \n"
+    "   movs    r1, r0                                       \n"
+    "   ldm     r1!, {r2, r4, r5}                            \n"
+    "   eors    r2, r2, r3                                   \n"
+    "   eors    r4, r4, r3                                   \n"
+    "   eors    r5, r5, r3                                   \n"
+    "   stm     r0!, {r2, r4, r5}                            \n"
+    "   ldm     r1!, {r2, r4, r5}                            \n"
+    "   m0_chain eors, eors, r2, r4, r5, r6, r3, r3, r3, r3  \n"
+    "   eors    r7, r7, r3                                   \n"
+    "   lsrs    r1, r3, #31                                  \n"
+    "   adds    r2, r2, r1                                   \n"
+    "   movs    r1, #0                                       \n"
+    "   adcs    r4, r4, r1                                   \n"
+    "   adcs    r5, r5, r1                                   \n"
+    "   movs    r1, #1                                       \n"
+    "   ands    r1, r1, r3                                   \n"
+    "   adcs    r6, r6, r1                                   \n"
+    "   adcs    r7, r7, r3                                   \n"
+    "   stm     r0!, {r2, r4-r7}                             \n"
+    "   p256_leave                                           \n"
+    "p256_end p256_internal_select                           \n"
 );
 
 /* clang-format on */
-
-/* Define `void name(uint32_t *base)`, which runs `body` on the eight slots at base. */
-#define FORMULA(name, body) __asm__("m0_formula_begin " #name "\n" body "m0_formula_end " #name);
-
-#define F_CALL(...) "m0_call " #__VA_ARGS__ "\n"
-#define F_MUL(z, x, y) F_CALL(mul, z, x, y)
-#define F_SQR(z, x) F_CALL(sqr, z, x)
-#define F_ADD(z, x, y) F_CALL(add, z, x, y)
-#define F_SUB(z, x, y) F_CALL(sub, z, x, y)
-#define F_HALF(z, x) F_CALL(half, z, x)

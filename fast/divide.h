@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+
+/*
+ * P256_FAST's constant-time division modulo p or n.
+ *
+ * It takes the divsteps of Bernstein and Yang ("Fast constant-time gcd computation and modular
+ * inversion", 2019), starting from delta = 1/2. With f odd, a step is
+ *
+ *   (delta, f, g) = (1 - delta, g, (g - f) / 2)              if delta > 0 and g is odd,
+ *                   (1 + delta, f, (g + (g mod 2) f) / 2)    otherwise.
+ *
+ * For 0 <= g <= f < 2^256, 590 steps reach g = 0 and f = +-gcd. That bound is computed and proved
+ * in https://github.com/sipa/safegcd-bounds.
+ *
+ * The speed comes from the radix. A number is 270 bits in digits of DIGIT_BITS, and a round takes
+ * as many steps. So a round drops exactly one digit, and its products add up with no carry chain.
+ */
+#define DIVSTEPS 600
+
+/* Where a long multiply is missing or leaks, a product of two digits must fit 32 bits. */
+#if P256_BACKEND == P256_BACKEND_UMAAL || P256_BACKEND == P256_BACKEND_C64
+#define DIGIT_BITS 30
+typedef int32_t digit_t;
+typedef int64_t product_t;
+#else
+#define DIGIT_BITS 15
+typedef int16_t digit_t;
+typedef int32_t product_t;
+#endif
+
+/* The top digit is signed, and the others are in [0, 2^DIGIT_BITS). */
+#define DIGITS (270 / DIGIT_BITS)
+#define DIGIT_MASK (((uint32_t)1 << DIGIT_BITS) - 1)
+
+/* C99 leaves these to the compiler: conversions must wrap, and shifts must keep the sign. */
+typedef char signed_numbers_are_usual[(int32_t)0xfffffffe >> 1 == -1 ? 1 : -1];
+
+/* u and v of the row u + 2^16 v mod 2^32, for u and v in (-2^15, 2^15]. */
+static inline int32_t low_entry(uint32_t row)
+{
+    return -(int32_t)(int16_t)(0 - row);
+}
+
+static inline int32_t high_entry(uint32_t row)
+{
+    return -((int32_t)(0x8000 - row) >> 16);
+}
+
+/*
+ * Take DIGIT_BITS steps, which the low DIGIT_BITS bits of f and g decide. zeta stands for
+ * -(delta + 1/2); its new value is returned. With matrix = {u, v, q, r},
+ *
+ *   new f = (u f + v g) / 2^DIGIT_BITS,   new g = (q f + r g) / 2^DIGIT_BITS,
+ *
+ * and neither |u| + |v| nor |q| + |r| exceeds 2^DIGIT_BITS.
+ */
+static NOINLINE uint32_t divsteps(int32_t matrix[4], uint32_t zeta, uint32_t f, uint32_t g)
+{
+    matrix[0] = matrix[3] = 1;
+    matrix[1] = matrix[2] = 0;
+    for (unsigned done = 0; done < DIGIT_BITS; done += 15) {
+        /*
+         * For 15 steps a row fits one word, as u + 2^16 v. Its entries are in (-2^15, 2^15], since
+         * only a row that is doubled in every step, and so positive, reaches 2^15 in one entry.
+         */
+        uint32_t uv = 1, qr = (uint32_t)1 << 16;
+
+        for (unsigned i = 15; i > 0; i--) {
+            const uint32_t swap = sign_mask(zeta & g << 31);
+            uint32_t factor = (g & 1) | swap; /* -1 on a swap, else g mod 2 */
+
+            BARRIER(factor);
+            g += factor * f;
+            qr += factor * uv;
+            /* On a swap, f + (g - f) is the old g. In place of halving (q, r), double (u, v). */
+            f -= swap * g;
+            uv = (uv - swap * qr) << 1;
+            g >>= 1;
+            zeta = (zeta ^ swap) - 1;
+        }
+
+        const int32_t u = low_entry(uv), v = high_entry(uv), q = low_entry(qr), r = high_entry(qr);
+
+        for (unsigned column = 0; column < 2; column++) {
+            const int32_t upper = matrix[column], lower = matrix[column + 2];
+
+            matrix[column] = u * upper + v * lower;
+            matrix[column + 2] = q * upper + r * lower;
+        }
+    }
+    return zeta;
+}
+
+/*
+ * pair = matrix * pair / 2^DIGIT_BITS mod m, for a matrix from divsteps() and two numbers of size
+ * at most S <= 2^262. The results' size is below S + m. A sum that 2^DIGIT_BITS divides, as those
+ * for f and g, is divided exactly.
+ *
+ * With D = 2^DIGIT_BITS, no sum exceeds D (D - 1) + (D - 1)^2 + 2 D, which is below 2 D^2.
+ */
+static NOINLINE void transform(digit_t pair[DIGITS][2], const int32_t matrix[4],
+                               const digit_t m[DIGITS], uint32_t minus_inverse)
+{
+    const int32_t u = matrix[0], v = matrix[1], q = matrix[2], r = matrix[3];
+    product_t a = (product_t)u * pair[0][0] + (product_t)v * pair[0][1];
+    product_t b = (product_t)q * pair[0][0] + (product_t)r * pair[0][1];
+    /* The multiples of m that clear the lowest digits. */
+    const int32_t j = (int32_t)((uint32_t)a * minus_inverse & DIGIT_MASK);
+    const int32_t k = (int32_t)((uint32_t)b * minus_inverse & DIGIT_MASK);
+
+    a = (a + (product_t)j * m[0]) >> DIGIT_BITS;
+    b = (b + (product_t)k * m[0]) >> DIGIT_BITS;
+    for (unsigned i = 1; i < DIGITS; i++) {
+        a += (product_t)u * pair[i][0] + (product_t)v * pair[i][1] + (product_t)j * m[i];
+        b += (product_t)q * pair[i][0] + (product_t)r * pair[i][1] + (product_t)k * m[i];
+        pair[i - 1][0] = (digit_t)((uint32_t)a & DIGIT_MASK);
+        pair[i - 1][1] = (digit_t)((uint32_t)b & DIGIT_MASK);
+        a >>= DIGIT_BITS;
+        b >>= DIGIT_BITS;
+    }
+    pair[DIGITS - 1][0] = (digit_t)a;
+    pair[DIGITS - 1][1] = (digit_t)b;
+}
+
+/* The 32 bits of x from bit `at` up, for at < 256. */
+static NOINLINE uint32_t limbs_bits(const uint32_t x[LIMBS], unsigned at)
+{
+    return x[at / 32] >> at % 32 | x[at / 32 + 1] << 1 << ~at % 32;
+}
+
+/* z = z / y mod m, in [0, m), or 0 if y is 0. z is in [0, 2^256) and y in [0, m). */
+static NOINLINE void divide(uint32_t z[LIMBS], const uint32_t y[LIMBS], const struct modulus *m)
+{
+    digit_t fg[DIGITS][2], de[DIGITS][2], modulus[DIGITS];
+    int32_t matrix[4];
+    uint32_t zeta = 0xffffffff;
+
+    /* Throughout, d y = f z and e y = g z modulo m. d and e stay below 41 * 2^256 in size. */
+    for (unsigned i = 0; i < DIGITS; i++) {
+        fg[i][0] = modulus[i] = (digit_t)(limbs_bits(m->limbs, i * DIGIT_BITS) & DIGIT_MASK);
+        fg[i][1] = (digit_t)(limbs_bits(y, i * DIGIT_BITS) & DIGIT_MASK);
+        de[i][0] = 0;
+        de[i][1] = (digit_t)(limbs_bits(z, i * DIGIT_BITS) & DIGIT_MASK);
+    }
+    for (unsigned done = 0; done < DIVSTEPS; done += DIGIT_BITS) {
+        YIELD();
+        zeta = divsteps(matrix, zeta, (uint32_t)fg[0][0], (uint32_t)fg[0][1]);
+        transform(fg, matrix, modulus, m->minus_inverse);
+        transform(de, matrix, modulus, m->minus_inverse);
+    }
+
+    /* Now f = +-1 and the quotient is d f; or else y = 0 and d = 0. */
+    limbs_clear(z);
+    for (unsigned i = 0, at = 0; i < DIGITS; i++, at += DIGIT_BITS) {
+        const int32_t d = de[i][0];
+
+        z[at / 32] |= (uint32_t)d << at % 32;
+        z[at / 32 + 1] = (uint32_t)(d >> 1 >> ~at % 32);
+    }
+    limbs_add_multiple(z, z, sign_mask((uint32_t)fg[DIGITS - 1][0]) << 1);
+    limbs_reduce(z, m);
+}

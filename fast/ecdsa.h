@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+
+/* P256_FAST's equations of ECDSA. */
+
+/* ---- Signing ---- */
+
+/* z = x y mod n, in [0, n), for x and y in [0, 2^256). z is neither x nor y. */
+static NOINLINE void scalar_multiply(uint32_t z[LIMBS], const uint32_t x[LIMBS],
+                                     const uint32_t y[LIMBS])
+{
+    /* Horner's rule on halves of limbs. Each pass leaves z in [0, 2^257), as 2^256 - n < 2^224. */
+    limbs_clear(z);
+    for (unsigned at = 256; at > 0;) {
+        at -= 16;
+        limbs_add_multiple(z, z, 0xffff);
+        limbs_add_multiple(z, x, limbs_bits(y, at) & 0xffff);
+        limbs_add_multiple(z, modulus_n.limbs, 0 - z[TOP]);
+    }
+    limbs_reduce(z, &modulus_n);
+}
+
+static void signature_compute(uint32_t *w)
+{
+    YIELD();
+    scalar_multiply(w + T1, w + X1, w + Z1);
+    limbs_add_multiple(w + Y1, w + T1, 1);
+    limbs_reduce(w + Y1, &modulus_n);
+    divide(w + Y1, w + SCALAR, &modulus_n);
+}
+
+/* ---- Verification, in variable time ---- */
+
+/* Verification's scalars take two of the slots that the formulas leave alone. */
+enum { U1 = T2 + LIMBS, U2 = T2 + 2 * LIMBS };
+
+/* A term (2 digit + 1) 2^bit of a number's width-5 non-adjacent form. */
+struct term {
+    int16_t bit, digit;
+};
+
+/* Terms are at least five bits apart, and end at bit 256. */
+#define MOST_TERMS 52
+
+/* Write k in [1, n-1] as a sum of terms, the lowest first. Returns how many. */
+static NOINLINE unsigned wnaf_var(struct term terms[MOST_TERMS], const uint32_t k[LIMBS])
+{
+    unsigned count = 0;
+    uint32_t carry = 0;
+
+    /* What is left to write is (k >> bit) + carry. */
+    for (unsigned bit = 0; bit <= 256; bit++) {
+        const uint32_t window = (bit < 256 ? limbs_bits(k, bit) % 32 : 0) + carry;
+
+        if (window & 1) {
+            carry = window >> 4;
+            terms[count].bit = (int16_t)bit;
+            terms[count].digit = (int16_t)((int)(window >> 1) - 16 * (int)carry);
+            count++;
+            bit += 4;
+        }
+    }
+    return count;
+}
+
+/* 1 if x = y, in eight limbs, else 0. */
+static NOINLINE uint32_t field_equal_var(const uint32_t x[TOP], const uint32_t y[TOP])
+{
+    for (unsigned i = 0; i < TOP; i++) {
+        if (x[i] != y[i]) {
+            return 0;
+        }
+    }
+    return 1;
+}
+
+/* Q = Q + the point of a digit. It gets no input wrong. */
+static NOINLINE void point_add_var(uint32_t *w, const uint32_t *table, uint32_t digit)
+{
+    /* Scan only the entry's group of four. */
+    const uint32_t skipped = (digit ^ sign_mask(digit)) & ~(uint32_t)3;
+
+    YIELD();
+    p256_internal_select(w + X2, table + skipped * ENTRY_LIMBS, 4, digit ^ skipped);
+    if (w[Z1] == 0 && !limbs_nonzero(w + Z1)) {
+        point_start(w);
+        return;
+    }
+    p256_internal_align(w);
+    if (field_equal_var(w + X1, w + X2) && field_equal_var(w + Y1, w + Y2)) {
+        p256_internal_double(w);
+    } else {
+        p256_internal_add(w); /* which rightly gives infinity for Q = -T */
+    }
+}
+
+/*
+ * Q = U1 G + U2 P, for U1 in [0, n), U2 in [1, n-1] and the odd multiples of P. Destroys U1.
+ *
+ * The terms of U2 and the columns of U1's comb share one run of doublings.
+ */
+static NOINLINE void multiply_twice_var(uint32_t *w, const uint32_t *table)
+{
+    struct term terms[MOST_TERMS];
+    unsigned count = wnaf_var(terms, w + U2);
+    int bit = terms[count - 1].bit < COMB_COLUMNS ? COMB_COLUMNS - 1 : terms[count - 1].bit;
+
+    scalar_recode(w + U1, COMB_TEETH * COMB_SPACING);
+    limbs_clear(w + Z1);
+    for (;; bit--) {
+        if (count > 0 && terms[count - 1].bit == bit) {
+            point_add_var(w, table, (uint32_t)terms[--count].digit);
+        }
+        for (unsigned block = 0; bit < COMB_COLUMNS && block < COMB_BLOCKS; block++) {
+            point_add_var(w, comb_table[block],
+                          comb_digit(w + U1, (unsigned)bit + block * COMB_COLUMNS));
+        }
+        if (bit == 0) {
+            return;
+        }
+        point_double(w);
+    }
+}
+
+/* clang-format off */
+/* T1 = X2 Z1^2 in Montgomery form, for a plain X2. Needs 2^512 mod p in T1. */
+static const uint16_t formula_candidate[] = {
+    MUL(T1, T1, X2),
+    MUL(T1, T1, Z1),
+    MUL(T1, T1, Z1),
+    END,
+};
+/* clang-format on */
+
+/* 1 if Q is finite and its x is X2 modulo n, for X2 in [0, n). Destroys X2. */
+static NOINLINE uint32_t x_matches_var(uint32_t *w)
+{
+    /* In place of a division: X1 = x Z1^2, for x = X2 or, if that is below p, X2 + n. */
+    while (limbs_nonzero(w + Z1)) {
+        limbs_copy(w + T1, montgomery_rr);
+        p256_internal_run(w, formula_candidate);
+        if (field_equal_var(w + T1, w + X1)) {
+            return 1;
+        }
+        limbs_add_multiple(w + X2, modulus_n.limbs, 1);
+        limbs_add_multiple(w + X2, modulus_p.limbs, 0xffffffff);
+        if (w[X2 + TOP] == 0) {
+            break;
+        }
+        limbs_add_multiple(w + X2, modulus_p.limbs, 1);
+    }
+    return 0;
+}
+
+/* U1 = e / s and U2 = r / s modulo n. */
+static NOINLINE void signature_scalars(uint32_t *w, const uint8_t sig[64], const uint8_t *hash,
+                                       size_t hlen)
+{
+    limbs_clear(w + T1);
+    w[T1] = 1;
+    limbs_load(w + T2, sig + 32, 32);
+    divide(w + T1, w + T2, &modulus_n);
+    limbs_load(w + T2, hash, hlen);
+    scalar_multiply(w + U1, w + T1, w + T2);
+    limbs_load(w + T2, sig, 32);
+    scalar_multiply(w + U2, w + T1, w + T2);
+}
+
+/* The x of (e / s) G + (r / s) P1 must be r modulo n. */
+static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const uint8_t *hash,
+                                    size_t hlen)
+{
+    uint32_t table[WINDOW_ENTRIES * ENTRY_LIMBS];
+
+    odd_multiples(w, table);
+    signature_scalars(w, sig, hash, hlen);
+    multiply_twice_var(w, table);
+    limbs_load(w + X2, sig, 32);
+    return x_matches_var(w);
+}

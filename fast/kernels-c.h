@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+
+/* P256_FAST's kernels that the core's C back ends lack. */
+
+/* z = x / 2 mod p = (x + (x & 1) p) >> 1. x and z are in [0, p), and z may be x. */
+static NOINLINE void p256_field_half(uint32_t z[TOP], const uint32_t x[TOP])
+{
+    const uint32_t odd = sign_mask(x[0] << 31);
+    uint64_t sum = (uint64_t)x[0] + odd;
+
+    for (unsigned i = 1; i < TOP; i++) {
+        const uint32_t below = (uint32_t)sum;
+
+        sum = (sum >> 32) + x[i] + (modulus_p.limbs[i] & odd);
+        z[i - 1] = below >> 1 | (uint32_t)sum << 31;
+    }
+    z[TOP - 1] = (uint32_t)(sum >> 1);
+}
+
+/* The contract is in points.h. */
+static NOINLINE void p256_internal_select(uint32_t *z, const uint32_t *table, uint32_t count,
+                                          uint32_t digit)
+{
+    const uint32_t negative = sign_mask(digit), entry = digit ^ negative;
+    uint32_t minus_y[TOP];
+
+    /* Entries overwrite each other until the wanted one has been taken. */
+    for (uint32_t i = 0; i < count; i++, table += 2 * TOP) {
+        const uint32_t take = ~sign_mask(entry - i);
+
+        limbs_select(z, table, take);
+        limbs_select(z + LIMBS, table + TOP, take);
+    }
+    p256_field_sub(minus_y, z, z);
+    p256_field_sub(minus_y, minus_y, z + LIMBS);
+    limbs_select(z + LIMBS, minus_y, negative);
+}

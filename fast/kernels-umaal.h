@@ -1,0 +1,434 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+
+/*
+ * P256_FAST's kernels for cores with UMAAL, in Thumb or Arm state. Nothing here branches on, or
+ * forms an address from, its data, and nothing reads a literal pool or touches the FPU.
+ *
+ * The p256_field_* routines take r0 = z, r1 = x, r2 = y, return through lr, and may destroy
+ * r0-r12. x, y and z are in [0, p), and z may be x or y. Each also leaves z in r4-r11, and each
+ * *_next entry takes x from there in place of r1.
+ *
+ * Notation: W = 2^32 and B = 2^128; (a, b, c) is the number a + b W + c W^2; r4-r7 is the number
+ * (r4, r5, r6, r7); C is the carry flag. `umaal lo, hi, a, b` sets (lo, hi) = a b + lo + hi, which
+ * never overflows. C survives it, and loads, stores and `movs r, #0` too.
+ */
+
+/* clang-format off */
+
+/* ---- Addition, subtraction and halving ---- */
+
+__asm__(
+    /* r4-r11 and C = r4-r11 + y or r4-r11 - y: `first` on the lowest word, then `next`. */
+    ".macro m4_combine first, next                           \n"
+    "   ldm     r2!, {r1, r3, r12}                           \n"
+    "   \\first r4, r4, r1                                   \n"
+    "   \\next  r5, r5, r3                                   \n"
+    "   \\next  r6, r6, r12                                  \n"
+    "   ldm     r2!, {r1, r3}                                \n"
+    "   \\next  r7, r7, r1                                   \n"
+    "   \\next  r8, r8, r3                                   \n"
+    "   ldm     r2, {r1-r3}                                  \n"
+    "   \\next  r9, r9, r1                                   \n"
+    "   \\next  r10, r10, r2                                 \n"
+    "   \\next  r11, r11, r3                                 \n"
+    ".endm                                                   \n"
+
+    /*
+     * r4-r11 and C = r4-r11 + (p & r1), for r1 = 0 or -1.
+     *
+     * If A = r4-r11 + r1 W^8 is in [-p, p), that leaves A mod p. p is (-1, -1, -1, 0, 0, 0, 1, -1).
+     */
+    ".macro m4_add_masked_p                                  \n"
+    "   adds    r4, r4, r1                                   \n"
+    "   adcs    r5, r5, r1                                   \n"
+    "   adcs    r6, r6, r1                                   \n"
+    "   adcs    r7, r7, #0                                   \n"
+    "   adcs    r8, r8, #0                                   \n"
+    "   adcs    r9, r9, #0                                   \n"
+    "   adcs    r10, r10, r1, lsr #31                        \n"
+    "   adcs    r11, r11, r1                                 \n"
+    ".endm                                                   \n"
+
+    /* The routine `name`, which loads x and runs into the routine `name`_next. */
+    ".macro m4_begin_pair name                               \n"
+    "   p256_begin \\name                                    \n"
+    "   ldm     r1, {r4-r11}                                 \n"
+    "   .size   \\name, . - \\name                           \n"
+    "   p256_label \\name\\()_next                           \n"
+    ".endm                                                   \n"
+
+    /* z = x - y mod p */
+    "m4_begin_pair p256_field_sub                            \n"
+    "   m4_combine subs, sbcs                                \n"
+    "   sbcs    r1, r1, r1                                   \n"
+    "   m4_add_masked_p                                      \n"
+    "   stm     r0, {r4-r11}                                 \n"
+    "   bx      lr                                           \n"
+    "p256_end p256_field_sub_next                            \n"
+);
+
+__asm__(
+    /* z = x + y mod p, from A = (x + y + 1) - (p + 1), as p + 1 = (0, 0, 0, 1, 0, 0, 1, -1). */
+    "m4_begin_pair p256_field_add                            \n"
+    "   cmp     r0, r0                                       \n" /* C = 1 */
+    "   m4_combine adcs, adcs                                \n"
+    "   sbcs    r1, r1, r1                                   \n" /* the carry, less 1 */
+    "   subs    r7, r7, #1                                   \n"
+    "   sbcs    r8, r8, #0                                   \n"
+    "   sbcs    r9, r9, #0                                   \n"
+    "   sbcs    r10, r10, #1                                 \n"
+    "   adcs    r11, r11, #0                                 \n" /* the same as sbcs of W - 1 */
+    "   adc     r1, r1, #0                                   \n" /* the carry, less the borrow */
+    "   m4_add_masked_p                                      \n"
+    "   stm     r0, {r4-r11}                                 \n"
+    "   bx      lr                                           \n"
+    "p256_end p256_field_add_next                            \n"
+
+    /* z = x / 2 mod p = (x + (x & 1) p) >> 1. The sum's ninth word is C. */
+    "m4_begin_pair p256_field_half                           \n"
+    "   sbfx    r1, r4, #0, #1                               \n"
+    "   m4_add_masked_p                                      \n"
+    "   .irp w, r11, r10, r9, r8, r7, r6, r5, r4             \n"
+    "   rrxs    \\w, \\w                                     \n"
+    "   .endr                                                \n"
+    "   stm     r0, {r4-r11}                                 \n"
+    "   bx      lr                                           \n"
+    "p256_end p256_field_half_next                           \n"
+);
+
+/*
+ * ---- Montgomery reduction ----
+ *
+ * p = -1 + W^3 + W^6 + (W - 1) W^7. So to clear word i of T = (t0, ..., t15) by adding t_i p W^i,
+ *
+ *     t_(i+3) += t_i,     t_(i+6) += t_i,     t_(i+7) += t_i (W - 1).
+ *
+ * As i goes from 0 to 7, each of the three sums walks up a word at a time, and so keeps its own
+ * carry: in C, r2 and r3. For T < p^2, words 8 and up end below 2p. They also receive
+ * W^8 - p = (1, 0, 0, -1, -1, -1, -2, 0), so that the last carry tells whether p must be put back.
+ */
+
+__asm__(
+    /* One value of i. r12 = 1 and lr = W - 1. */
+    ".macro m4_clear_word op, t_i, t_i3, t_i6, t_i7          \n"
+    "   \\op    \\t_i3, \\t_i3, \\t_i                        \n"
+    "   umaal   \\t_i6, r2, \\t_i, r12                       \n"
+    "   umaal   \\t_i7, r3, \\t_i, lr                        \n"
+    ".endm                                                   \n"
+
+    /*
+     * z = T / W^8 mod p, for T < p^2
+     *
+     * t8-t11 are in r4-r7. The stack has t0-t7, t12-t15, then the pointer z.
+     */
+    ".macro m4_reduce                                        \n"
+    "   ldr     r8, [sp, #0]                                 \n" /* t0 */
+    "   ldr     r11, [sp, #4]                                \n" /* t1 */
+    "   ldr     r9, [sp, #12]                                \n" /* t3 */
+    "   ldr     r10, [sp, #16]                               \n" /* t4 */
+    "   ldr     r0, [sp, #24]                                \n" /* t6 */
+    "   ldr     r1, [sp, #28]                                \n" /* t7 */
+    "   movs    r2, #0                                       \n"
+    "   movs    r3, #0                                       \n"
+    "   mov     r12, #1                                      \n"
+    "   mvn     lr, #0                                       \n"
+    "   m4_clear_word adds, r8, r9, r0, r1                   \n"
+    "   m4_clear_word adcs, r11, r10, r1, r4                 \n"
+    "   ldr     r8, [sp, #8]                                 \n" /* t2 */
+    "   ldr     r11, [sp, #20]                               \n" /* t5 */
+    "   add     r2, r2, r12                                  \n" /* the 1 of W^8 - p; r2 <= 2 */
+    "   m4_clear_word adcs, r8, r11, r4, r5                  \n"
+    "   m4_clear_word adcs, r9, r0, r5, r6                   \n"
+    "   m4_clear_word adcs, r10, r1, r6, r7                  \n"
+    "   ldr     r8, [sp, #32]                                \n" /* t12 */
+    "   ldr     r9, [sp, #36]                                \n" /* t13 */
+    "   ldr     r10, [sp, #40]                               \n" /* t14 */
+    "   m4_clear_word adcs, r11, r4, r7, r8                  \n"
+    "   m4_clear_word adcs, r0, r5, r8, r9                   \n"
+    "   m4_clear_word adcs, r1, r6, r9, r10                  \n"
+    "   ldr     r11, [sp, #44]                               \n" /* t15 */
+    "   ldr     r0, [sp, #48]                                \n"
+    "   adcs    r7, r7, lr                                   \n" /* the rest of W^8 - p */
+    "   adcs    r8, r8, lr                                   \n"
+    "   adcs    r9, r9, lr                                   \n"
+    "   sbcs    r10, r10, #1                                 \n" /* the same as adcs of W - 2 */
+    "   adc     r11, r11, #0                                 \n" /* no carry: t15 <= W - 2 */
+    "   adds    r10, r10, r2                                 \n"
+    "   adcs    r11, r11, r3                                 \n"
+    "   sbcs    r1, r1, r1                                   \n"
+    "   m4_add_masked_p                                      \n"
+    "   stm     r0, {r4-r11}                                 \n"
+    ".endm                                                   \n"
+);
+
+/*
+ * ---- Multiplication ----
+ *
+ * For x = xl + B xh and y = yl + B yh:  x y = xl yl + B (xl yh + xh yl) + B^2 xh yh.
+ *
+ * A half of x is in a = (r0, r1, r12, lr), and a half of y in b = r8-r11. The order xl yh, xl yl,
+ * xh yl, xh yh loads just one half between products. The last two each take in two halves of the
+ * earlier ones, as UMAAL's addends, so that no other addition is needed.
+ */
+
+__asm__(
+    /* a b, by columns. The lower half goes to [sp, #at], the upper to (c0-c3). Destroys t. */
+    ".macro m4_product at, c0, c1, c2, c3, t                 \n"
+    "   umull   \\t, \\c0, r0, r8                            \n"
+    "   str     \\t, [sp, #\\at]                             \n"
+    "   umull   \\t, \\c1, r0, r9                            \n"
+    "   umaal   \\t, \\c0, r1, r8                            \n"
+    "   str     \\t, [sp, #\\at + 4]                         \n"
+    "   umull   \\t, \\c2, r0, r10                           \n"
+    "   umaal   \\t, \\c1, r1, r9                            \n"
+    "   umaal   \\t, \\c0, r12, r8                           \n"
+    "   str     \\t, [sp, #\\at + 8]                         \n"
+    "   umull   \\t, \\c3, r0, r11                           \n"
+    "   umaal   \\t, \\c2, r1, r10                           \n"
+    "   umaal   \\t, \\c1, r12, r9                           \n"
+    "   umaal   \\t, \\c0, lr, r8                            \n"
+    "   str     \\t, [sp, #\\at + 12]                        \n"
+    "   umaal   \\c0, \\c3, r1, r11                          \n"
+    "   umaal   \\c0, \\c2, r12, r10                         \n"
+    "   umaal   \\c0, \\c1, lr, r9                           \n"
+    "   umaal   \\c1, \\c3, r12, r11                         \n"
+    "   umaal   \\c1, \\c2, lr, r10                          \n"
+    "   umaal   \\c2, \\c3, lr, r11                          \n"
+    ".endm                                                   \n"
+
+    /* (w0, w1, w2, w3, c) = (w0, w1, w2, w3) + c + a * word */
+    ".macro m4_row word, w0, w1, w2, w3, c                   \n"
+    "   umaal   \\w0, \\c, r0, \\word                        \n"
+    "   umaal   \\w1, \\c, r1, \\word                        \n"
+    "   umaal   \\w2, \\c, r12, \\word                       \n"
+    "   umaal   \\w3, \\c, lr, \\word                        \n"
+    ".endm                                                   \n"
+
+    /* Load or store registers at consecutive words. Unlike ldm and stm, it takes an offset. */
+    ".macro m4_each op, base, at, registers:vararg           \n"
+    "   .set    .Lm4_at, \\at                                \n"
+    "   .irp    r, \\registers                               \n"
+    "   \\op    \\r, [\\base, #.Lm4_at]                      \n"
+    "   .set    .Lm4_at, .Lm4_at + 4                         \n"
+    "   .endr                                                \n"
+    ".endm                                                   \n"
+);
+
+__asm__(
+    /* z = x y / W^8 mod p */
+    "p256_begin p256_field_mul                               \n"
+    "   adds    r2, r2, #16                                  \n"
+    "   push    {r0-r2, lr}                                  \n" /* z, x, yh */
+    "   sub     sp, sp, #48                                  \n"
+    "   ldm     r1, {r0, r1, r12, lr}                        \n" /* xl yh, to offsets 16-47 */
+    "   ldm     r2, {r8-r11}                                 \n"
+    "   m4_product 16, r4, r5, r6, r7, r3                    \n"
+    "   m4_each str, sp, 32, r4, r5, r6, r7                  \n"
+
+    "   ldmdb   r2, {r8-r11}                                 \n" /* xl yl gives t0-t3 */
+    "   m4_product 0, r6, r7, r2, r3, r4                     \n"
+
+    "   ldr     lr, [sp, #52]                                \n" /* xh yl gives t4-t7 */
+    "   m4_each ldr, sp, 16, r4, r5                          \n"
+    "   m4_each ldr, lr, 16, r0, r1, r12, lr                 \n"
+    "   m4_row  r8, r6, r7, r2, r3, r4                       \n"
+    "   m4_row  r9, r7, r2, r3, r4, r5                       \n"
+    "   m4_each str, sp, 16, r6, r7                          \n"
+    "   m4_each ldr, sp, 24, r6, r7                          \n"
+    "   m4_row  r10, r2, r3, r4, r5, r6                      \n"
+    "   m4_row  r11, r3, r4, r5, r6, r7                      \n"
+    "   m4_each str, sp, 24, r2, r3                          \n"
+
+    "   ldr     r11, [sp, #56]                               \n" /* xh yh gives t8-t15 */
+    "   m4_each ldr, sp, 32, r2, r3                          \n"
+    "   m4_each ldr, r11, 0, r8, r9, r10, r11                \n"
+    "   m4_row  r8, r4, r5, r6, r7, r2                       \n"
+    "   m4_row  r9, r5, r6, r7, r2, r3                       \n"
+    "   m4_each ldr, sp, 40, r8, r9                          \n"
+    "   m4_row  r10, r6, r7, r2, r3, r8                      \n"
+    "   m4_row  r11, r7, r2, r3, r8, r9                      \n"
+    "   m4_each str, sp, 32, r2, r3, r8, r9                  \n"
+
+    "   m4_reduce                                            \n"
+    "   add     sp, sp, #60                                  \n"
+    "   pop     {pc}                                         \n"
+    "p256_end p256_field_mul                                 \n"
+);
+
+/*
+ * ---- Squaring ----
+ *
+ * Let (d0, ..., d7) = 2x mod W^8, and f_j = x_j if the top bit of x_(j-1) is set, else 0. Then
+ *
+ *     x^2 = the sum over j of  x_j W^j (x_j W^j + 2 (x mod W^j))
+ *         = the sum over j of  x_j W^j (d0, ..., d_(j-1), x_j) + f_j W^(2j).
+ *
+ * These eight rows are summed by columns, each row with a register for its carry. Column 2j starts
+ * from f_j, and column 2j + 1 from the last carry of row j. Between the two, x_j turns into d_j.
+ *
+ *     j        0    1    2    3    4    5    6    7
+ *     x_j      r0   r1   r2   r3   r8   r9   r10  r11
+ *     carry    r6   lr   r12  r6   r5   r7   r12  lr
+ */
+
+__asm__(
+    /* f = f_(j+1), from above = x_(j+1); then x = d_j, by `op`. */
+    ".macro m4_double op, x, above, f                        \n"
+    "   and     \\f, \\above, \\x, asr #31                   \n"
+    "   \\op    \\x, \\x, \\x                                \n"
+    ".endm                                                   \n"
+
+    ".macro m4_square_lower                                  \n"
+    "   umull   r4, r6, r0, r0                               \n" /* column 0 */
+    "   str     r4, [sp, #0]                                 \n"
+    "   m4_double adds, r0, r1, r4                           \n"
+    "   movs    lr, #0                                       \n" /* column 1 */
+    "   umaal   r6, lr, r1, r0                               \n"
+    "   str     r6, [sp, #4]                                 \n"
+    "   movs    r12, #0                                      \n" /* column 2 */
+    "   umaal   r4, r12, r2, r0                              \n"
+    "   umaal   r4, lr, r1, r1                               \n"
+    "   str     r4, [sp, #8]                                 \n"
+    "   m4_double adcs, r1, r2, r4                           \n"
+    "   movs    r6, #0                                       \n" /* column 3 */
+    "   umaal   lr, r6, r3, r0                               \n"
+    "   umaal   lr, r12, r2, r1                              \n"
+    "   str     lr, [sp, #12]                                \n"
+    "   movs    r5, #0                                       \n" /* column 4 */
+    "   umaal   r4, r5, r8, r0                               \n"
+    "   umaal   r4, r6, r3, r1                               \n"
+    "   umaal   r4, r12, r2, r2                              \n"
+    "   str     r4, [sp, #16]                                \n"
+    "   m4_double adcs, r2, r3, r4                           \n"
+    "   movs    r7, #0                                       \n" /* column 5 */
+    "   umaal   r12, r7, r9, r0                              \n"
+    "   umaal   r12, r5, r8, r1                              \n"
+    "   umaal   r12, r6, r3, r2                              \n"
+    "   str     r12, [sp, #20]                               \n"
+    "   movs    r12, #0                                      \n" /* column 6 */
+    "   umaal   r4, r12, r10, r0                             \n"
+    "   umaal   r4, r7, r9, r1                               \n"
+    "   umaal   r4, r5, r8, r2                               \n"
+    "   umaal   r4, r6, r3, r3                               \n"
+    "   str     r4, [sp, #24]                                \n"
+    "   m4_double adcs, r3, r8, r4                           \n"
+    "   movs    lr, #0                                       \n" /* column 7 */
+    "   umaal   r6, lr, r11, r0                              \n"
+    "   umaal   r6, r12, r10, r1                             \n"
+    "   umaal   r6, r7, r9, r2                               \n"
+    "   umaal   r6, r5, r8, r3                               \n"
+    "   str     r6, [sp, #28]                                \n"
+    ".endm                                                   \n"
+);
+
+__asm__(
+    /* z = x^2 / W^8 mod p */
+    "p256_begin p256_field_sqr                               \n"
+    "   push    {r0, lr}                                     \n"
+    "   sub     sp, sp, #48                                  \n"
+    "   ldm     r1, {r0-r3, r8-r11}                          \n"
+    "   m4_square_lower                                      \n"
+    "   umaal   r4, lr, r11, r1                              \n" /* column 8 */
+    "   umaal   r4, r12, r10, r2                             \n"
+    "   umaal   r4, r7, r9, r3                               \n"
+    "   umaal   r4, r5, r8, r8                               \n"
+    "   m4_double adcs, r8, r9, r6                           \n"
+    "   umaal   r5, lr, r11, r2                              \n" /* column 9 */
+    "   umaal   r5, r12, r10, r3                             \n"
+    "   umaal   r5, r7, r9, r8                               \n"
+    "   umaal   r6, lr, r11, r3                              \n" /* column 10 */
+    "   umaal   r6, r12, r10, r8                             \n"
+    "   umaal   r6, r7, r9, r9                               \n"
+    "   m4_double adcs, r9, r10, r0                          \n"
+    "   umaal   r7, lr, r11, r8                              \n" /* column 11 */
+    "   umaal   r7, r12, r10, r9                             \n"
+    "   umaal   r0, lr, r11, r9                              \n" /* column 12 */
+    "   umaal   r0, r12, r10, r10                            \n"
+    "   str     r0, [sp, #32]                                \n"
+    "   m4_double adcs, r10, r11, r0                         \n"
+    "   umaal   r12, lr, r11, r10                            \n" /* column 13 */
+    "   str     r12, [sp, #36]                               \n"
+    "   umaal   r0, lr, r11, r11                             \n" /* column 14 */
+    "   m4_each str, sp, 40, r0, lr                          \n"
+    "   m4_reduce                                            \n"
+    "   add     sp, sp, #52                                  \n"
+    "   pop     {pc}                                         \n"
+    "p256_end p256_field_sqr                                 \n"
+);
+
+/* ---- Entry points for C ---- */
+
+__asm__(
+    /* r4-r11 += the eight words at r1, if this bit of r3 is set. r1 moves on by 64 bytes. */
+    ".macro m4_gather bit                                    \n"
+    "   ubfx    lr, r3, #\\bit, #1                           \n"
+    "   ldm     r1!, {r0, r2, r12}                           \n"
+    "   mla     r4, r0, lr, r4                               \n"
+    "   mla     r5, r2, lr, r5                               \n"
+    "   mla     r6, r12, lr, r6                              \n"
+    "   ldm     r1!, {r0, r2, r12}                           \n"
+    "   mla     r7, r0, lr, r7                               \n"
+    "   mla     r8, r2, lr, r8                               \n"
+    "   mla     r9, r12, lr, r9                              \n"
+    "   ldr     r2, [r1, #4]                                 \n"
+    "   ldr     r0, [r1], #40                                \n"
+    "   mla     r10, r0, lr, r10                             \n"
+    "   mla     r11, r2, lr, r11                             \n"
+    ".endm                                                   \n"
+);
+
+__asm__(
+    /* The contract is in points.h. One pass gathers x, and a second y. */
+    "p256_begin p256_internal_select                         \n"
+    "   push    {r4-r11, lr}                                 \n"
+    "   add     r2, r1, r2, lsl #6                           \n"
+    "   asr     r12, r3, #31                                 \n"
+    "   eor     r3, r3, r12                                  \n"
+    "   movs    r4, #1                                       \n"
+    "   lsl     r3, r4, r3                                   \n" /* a bit for the entry */
+    "1: push    {r0-r3, r12}                                 \n" /* z, the table, its end, that bit, the sign */
+    "   movs    r4, #0                                       \n"
+    "   movs    r5, #0                                       \n"
+    "   umull   r6, r7, r4, r4                               \n"
+    "   umull   r8, r9, r4, r4                               \n"
+    "   umull   r10, r11, r4, r4                             \n"
+    "2: m4_gather 0                                          \n"
+    "   m4_gather 1                                          \n"
+    "   m4_gather 2                                          \n"
+    "   m4_gather 3                                          \n"
+    "   lsrs    r3, r3, #4                                   \n"
+    "   ldr     r2, [sp, #8]                                 \n"
+    "   cmp     r1, r2                                       \n"
+    "   blo     2b                                           \n"
+    "   pop     {r0-r3, r12}                                 \n"
+    "   bne     3f                                           \n" /* only the pass on y overshoots the end */
+    "   stm     r0, {r4-r11}                                 \n"
+    "   adds    r0, r0, #36                                  \n"
+    "   adds    r1, r1, #32                                  \n"
+    "   b       1b                                           \n"
+    "3:                                                      \n"
+    "   .irp w, r4, r5, r6, r7, r8, r9, r10, r11             \n" /* p - y = ~y + (p + 1) mod W^8 */
+    "   eor     \\w, \\w, r12                                \n"
+    "   .endr                                                \n"
+    "   adds    r7, r7, r12, lsr #31                         \n"
+    "   adcs    r8, r8, #0                                   \n"
+    "   adcs    r9, r9, #0                                   \n"
+    "   adcs    r10, r10, r12, lsr #31                       \n"
+    "   adc     r11, r11, r12                                \n"
+    "   stm     r0, {r4-r11}                                 \n"
+    "   pop     {r4-r11, pc}                                 \n"
+    "p256_end p256_internal_select                           \n"
+
+    /* What kernels.h needs to build a formula. */
+    ".macro p256_enter                                       \n"
+    "   push    {r4-r11, lr}                                 \n"
+    ".endm                                                   \n"
+
+    ".macro p256_leave                                       \n"
+    "   pop     {r4-r11, pc}                                 \n"
+    ".endm                                                   \n"
+
+    ".set .Lp256_has_next, 1                                 \n"
+);
+
+/* clang-format on */

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+
+/*
+ * P256_FAST's constant-time scalar multiplications: a signed window for any point, and a signed
+ * comb for G.
+ *
+ * Both swap the scalar k for an odd k' = k mod n, and write k' as the sum of s(i) 2^i for i < L,
+ * where each s(i) is +1 or -1. No digit is zero, so all steps are alike. The additions have
+ * exceptions, and each multiplication says why no k in [1, n-1] meets one.
+ */
+
+/*
+ * k = k' + 2^L, for k in [0, n) and L >= 256. Then s(i) = +1 exactly if bit i + 1 of k is set.
+ *
+ * k' is k if that is odd, else k - n. So |k'| <= n, and |k'| < n unless k is 0.
+ */
+static NOINLINE void scalar_recode(uint32_t k[LIMBS], unsigned length)
+{
+    limbs_add_multiple(k, modulus_n.limbs, sign_mask(~k[0] << 31));
+    k[TOP] += (uint32_t)1 << (length - 256);
+}
+
+/* ---- The window ---- */
+
+/* The digit of the sum of s(at + i) 2^i for i < 4, in the table of odd multiples. */
+static inline uint32_t window_digit(const uint32_t k[LIMBS], unsigned at)
+{
+    return limbs_bits(k, at + 1) % (2 * WINDOW_ENTRIES) - WINDOW_ENTRIES;
+}
+
+/*
+ * A step takes a P to 8a P, then to (8a + d) P, and last to (16a + d) P: the co-Z addition of 8a P
+ * costs less than a fourth doubling. Here d is odd and |d| <= 15. Each 16a + d is k' / 16^j, rounded
+ * to an odd number, so it is below n in size.
+ *
+ * The first addition would fail if 8a + d or 8a - d were 0 mod n, and the second if d or 16a + d
+ * were. Each of the four is odd, and smaller than n in size. So none is.
+ */
+static void multiply_point(uint32_t *w)
+{
+    uint32_t table[WINDOW_ENTRIES * ENTRY_LIMBS];
+    uint32_t *const k = w + SCALAR;
+    uint32_t saved[TOP];
+    unsigned at = 256 - WINDOW_BITS;
+
+    field_copy(saved, k);
+    odd_multiples(w, table);
+    limbs_copy(k, saved);
+    scalar_recode(k, 256);
+
+    p256_internal_select(w + X2, table, WINDOW_ENTRIES, window_digit(k, at));
+    point_start(w);
+    while (at > 0) {
+        at -= WINDOW_BITS;
+        point_double(w);
+        point_double(w);
+        point_double(w);
+        p256_internal_select(w + X2, table, WINDOW_ENTRIES, window_digit(k, at));
+        point_add_affine(w);
+        p256_internal_add(w);
+    }
+    point_to_affine(w);
+}
+
+/* ---- The comb ---- */
+
+/*
+ * With L = 260, k' is the sum over j < 52 of c(j) 2^j, where c(j) is the sum over t < 5 of
+ * s(j + 52 t) 2^(52 t). The first block of the table holds c G for the 16 positive values of c.
+ * The second holds 2^26 c G, and so halves the doublings.
+ */
+#define COMB_TEETH 5
+#define COMB_SPACING 52
+#define COMB_ENTRIES 16
+#define COMB_BLOCKS 2
+#define COMB_COLUMNS (COMB_SPACING / COMB_BLOCKS)
+
+#include "comb-table.h"
+
+/* The digit of c(j), in a block of the comb's table. */
+static NOINLINE uint32_t comb_digit(const uint32_t k[LIMBS], unsigned j)
+{
+    uint32_t teeth = 0;
+
+    for (unsigned t = 0, bit = j + 1; t < COMB_TEETH; t++, bit += COMB_SPACING) {
+        teeth |= (k[bit / 32] >> bit % 32 & 1) << t;
+    }
+    return teeth - COMB_ENTRIES;
+}
+
+static void multiply_base(uint32_t *w)
+{
+    scalar_recode(w + SCALAR, COMB_TEETH * COMB_SPACING);
+    for (unsigned column = COMB_COLUMNS; column-- > 0;) {
+        for (unsigned block = 0; block < COMB_BLOCKS; block++) {
+            p256_internal_select(w + X2, comb_table[block], COMB_ENTRIES,
+                                 comb_digit(w + SCALAR, column + block * COMB_COLUMNS));
+            if (column == COMB_COLUMNS - 1 && block == 0) {
+                point_start(w);
+            } else {
+                point_add_affine(w);
+            }
+        }
+        if (column > 0) {
+            point_double(w);
+        }
+    }
+    point_to_affine(w);
+}
