@@ -45,6 +45,8 @@ _BOTH = [
     *_each("ubfx sbfx bfi", "r0, r1, #3, #9"),
     *_each("movw movt", "r0, #1234"),
     *_each("usat ssat", "r0, #8, r1"),
+    *("mrs r0, apsr", "msr apsr_nzcvq, r0"),
+    "msr apsr_nzcvq, r3; ssat r0, #8, r1; cmp r2, r2; mrs r0, apsr",
     *("bfc r0, #3, #9", "pkhtb r0, r1, r2, asr #16", "uxth r0, r1, ror #8"),
     *_each("ldr ldrh ldrsh ldrb ldrsb str strh strb", *(f"r0, {where}" for where in _ADDRESSES)),
     *_each("ldrd strd", *(f"r0, r1, {where}" for where in _ADDRESSES)),

@@ -200,7 +200,7 @@ def test_each_sink_reports(target, secret, text, leak):
 @pytest.mark.parametrize(
     ("target", "secret", "text", "left"),
     [
-        ("thumb1", "r0", "cmp r0, #1; movs r1, #1; bne 1f; nop; 1:", ["r0", "NZCV"]),
+        ("thumb1", "r0", "cmp r0, #1; movs r1, #1; bne 1f; nop; 1:", ["r0", "the flags"]),
         ("thumb1", "r0", "cmp r1, #1; sbcs r0, r0", []),
         ("thumb1", "r0", "eors r0, r0", []),
         ("thumb1", "r0", "push {r0, r1}; movs r0, #0; pop {r2, r3}", ["r2"]),
@@ -217,7 +217,7 @@ def test_public_values_stay_public(target, secret, text, left):
 @pytest.mark.parametrize(
     ("target", "text"),
     [
-        ("thumb2", "mrs r0, apsr"),
+        ("thumb2", "msr apsr_g, r0"),
         ("thumb2", "uadd8 r0, r1, r2"),
         ("thumb2", "vdiv.f32 s0, s1, s2"),
         ("thumb2", "vadd.f32 s0, s1, s2"),

@@ -181,7 +181,7 @@ def test_declassification_is_for_verdicts_only(tmp_path, plant, expected):
 @pytest.mark.parametrize(
     ("plant", "expected"),
     [
-        ('__asm__ volatile("mrs r12, apsr" ::: "r12");', "PLACE.*unmodelled instruction: mrs"),
+        ('__asm__ volatile("mrs r12, msp" ::: "r12");', "PLACE.*unmodelled instruction"),
         ("status = -3;", "returned -3, not 0"),
         ("*(volatile int *)0x40000000 = 0;", "crashed"),
     ],

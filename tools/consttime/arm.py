@@ -16,6 +16,7 @@ from tools.consttime.arm_operands import (
     SP,
     C,
     N,
+    Q,
     V,
     Z,
     access,
@@ -27,7 +28,9 @@ from tools.consttime.ops import PUBLIC, Leak, Op, UnmodelledError
 FLAGS = N | Z | C | V
 RESULT = CELLS["r0"]
 # Every register by one name. Those that a function must restore hold its caller's public values.
-REGISTERS = {name: CELLS[name] for name in (*CORE, *(f"d{i}" for i in range(32)))} | {"NZCV": FLAGS}
+REGISTERS = {name: CELLS[name] for name in (*CORE, *(f"d{i}" for i in range(32)))} | {
+    "the flags": FLAGS | Q
+}
 
 # Each condition: its name, its opposite's, the flags that it reads, and when it holds.
 _CONDITIONS: tuple[tuple[str, str, int, Callable[[int, int, int, int], object]], ...] = (
@@ -57,11 +60,12 @@ HALVES = ("bb", "bt", "tb", "tt")
 # The first operand is written, and the others are read.
 PLAIN = {
     *("movw", "adr", "clz", "rbit", "rev", "rev16", "revsh", "ubfx", "sbfx", "pkhbt", "pkhtb"),
-    *("mls", "smulwb", "smulwt", "smlawb", "smlawt", "smmul", "smmla", "smmls", "smuad", "smlad"),
-    *("usat", "ssat"),
+    *("mls", "smulwb", "smulwt", "smmul", "smmla", "smmls"),
     *(f"{sign}xt{add}{size}" for sign in "su" for add in ("", "a") for size in ("b", "h", "b16")),
-    *(f"{name}{halves}" for name in ("smul", "smla") for halves in HALVES),
+    *(f"smul{halves}" for halves in HALVES),
 }
+# The same, and an overflow sets the flag Q.
+OVERFLOWING = {"usat", "ssat", "smuad", "smlad", *(f"smla{x}" for x in ("wb", "wt", *HALVES))}
 MERGING = {"movt", "bfi", "bfc"}
 LONG_MULTIPLIES = {"umull", "smull"}
 LONG_ACCUMULATES = {"umlal", "smlal", "umaal", *(f"smlal{halves}" for halves in HALVES)}
@@ -156,6 +160,13 @@ def _other(name: str, operands: list[str]) -> list[Op]:
     every, first, rest = cells(*operands), cells(*operands[:1]), cells(*operands[1:])
     if name in PLAIN or name in MERGING:
         return [ops.flow(first, every if name in MERGING else rest)]
+    if name in OVERFLOWING:
+        return [ops.flow(Q, Q | rest), ops.flow(first, rest)]
+    # Clang saves a carry this way.
+    if name == "mrs" and operands[1] == "apsr":
+        return [ops.flow(first, FLAGS | Q)]
+    if name == "msr" and operands[0] == "apsr_nzcvq":
+        return [ops.flow(FLAGS | Q, rest)]
     if name in LONG_MULTIPLIES or name in LONG_ACCUMULATES:
         sources = cells(*operands[2:]) if name in LONG_MULTIPLIES else every
         return [ops.sink(Leak.LONG_MULTIPLY, sources), ops.flow(cells(*operands[:2]), sources)]

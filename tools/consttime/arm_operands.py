@@ -10,7 +10,7 @@ from tools.consttime.ops import Op, UnmodelledError
 
 CORE = (*(f"r{i}" for i in range(9)), "sb", "sl", "fp", "ip", "sp", "lr", "pc")
 NUMBERS = {name: getattr(arm_const, f"UC_ARM_REG_{name.upper()}") for name in CORE}
-N, Z, C, V = (1 << i for i in range(32, 36))
+N, Z, C, V, Q = (1 << i for i in range(32, 37))
 
 CELLS = {name: 1 << i for i, name in enumerate(CORE)} | {
     f"{letter}{i}": (2**width - 1) << (ops.VECTOR_CELLS + width * i)

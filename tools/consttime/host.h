@@ -47,6 +47,9 @@ static void begin(const char *name, const char *random, size_t size)
 int p256_generate_random(uint8_t *output, unsigned output_size)
 {
     if (output_size > draws_left) {
+        /* An RNG that fails may have written secrets all the same. */
+        memset(output, 0x11, output_size);
+        mark_secret(output, output_size);
         return -1;
     }
     memcpy(output, draws, output_size);

@@ -13,10 +13,10 @@ from tools import cross
 from tools.consttime.scenarios import Buffer, Scenario
 from tools.consttime.toolchain import Library
 from tools.cross import Fault, require, shell
+from tools.host import C_BACK_ENDS
 
 HARNESS = Path(__file__).with_name("host.h")
 LEAKED = 99  # an exit status that no other failure of either tool gives
-BACK_ENDS = {"c16": ("-DP256_NO_ASM",), "c64": ("-DP256_NO_ASM", "-DMUL64_IS_CONSTANT_TIME")}
 LEVELS = ("-O0", "-Os", "-O2", "-O3")
 # MemSan would otherwise report each secret that is merely passed to a function.
 MEMSAN = ("-DCT_MEMSAN", "-fsanitize=memory", "-fno-sanitize-memory-param-retval")
@@ -33,7 +33,7 @@ class Build(NamedTuple):
 
 
 def whole() -> Iterator[Build]:
-    for choice in itertools.product(("valgrind", "memsan"), LEVELS, BACK_ENDS, cross.PROFILES):
+    for choice in itertools.product(("valgrind", "memsan"), LEVELS, C_BACK_ENDS, cross.PROFILES):
         yield Build(*choice)
 
 
@@ -47,7 +47,7 @@ def audit(build: Build, library: Library, scenarios: Sequence[Scenario]) -> str:
     else:
         compiler, runner = (os.environ.get("CLANG") or "clang-19", *MEMSAN), []
     shell(
-        *(*compiler, build.level, *BACK_ENDS[build.back_end], *cross.PROFILES[build.profile]),
+        *(*compiler, build.level, *C_BACK_ENDS[build.back_end], *cross.PROFILES[build.profile]),
         *("-gdwarf-4", f"-I{library.folder}", f"-I{HARNESS.parent}"),  # Valgrind lacks DWARF 5
         *(*library.sources, work / "main.c", "-o", work / "audit"),
     )

@@ -169,8 +169,30 @@ def _hashing() -> Iterator[Scenario]:
     yield Scenario("sha256, in pieces", calls)
 
 
+def _formats() -> Iterator[Scenario]:
+    """These hold no secret, and count for the stack bound only."""
+    x, y = p256.public_key(D)
+    public, compressed = pack(x, y), bytes([2 + y % 2]) + pack(x)
+    algorithm = bytes.fromhex("301306072a8648ce3d020106082a8648ce3d030107")
+    spki = b"\x30\x39" + algorithm + b"\x03\x22\x00" + compressed
+    signature, der = pack(1, 2), bytes.fromhex("3006020101020102")
+    length = Buffer(bytes(8), aligned=True)
+    calls: tuple[tuple[str, *tuple[Buffer | int, ...]], ...] = (
+        ("signature_to_der", _out(der.ljust(72, b"\0")), length, Buffer(signature)),
+        ("signature_from_der", _out(signature), Buffer(der), len(der)),
+        ("signature_to_low_s", _out(signature), Buffer(pack(1, N - 2))),
+        ("pubkey_from_sec1", _out(public), Buffer(compressed), len(compressed)),
+        ("pubkey_to_sec1", _out(b"\x04" + public), Buffer(public)),
+        ("pubkey_to_sec1_compressed", _out(compressed), Buffer(public)),
+        ("pubkey_from_spki", _out(public), Buffer(spki), len(spki)),
+        ("pubkey_to_spki", Buffer(bytes(91)), Buffer(public)),
+    )
+    for name, *arguments in calls:
+        yield _one(name, f"p256_{name}", *arguments)
+
+
 @functools.cache
 def every(extras: bool) -> tuple[Scenario, ...]:
     """The scenarios of the core, and with `extras` those of that folder too."""
     core = (*_keys(), *_signing(), *_verification())
-    return (*core, *_derived_nonces(), *_hashing()) if extras else core
+    return (*core, *_derived_nonces(), *_hashing(), *_formats()) if extras else core

@@ -9,9 +9,10 @@
  */
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 #include <unicorn/unicorn.h>
 
-/* These three mirror ops.py and tracker.py. */
+/* These three mirror ops.py. */
 enum { END, FLOW, SINK, ADDRESS, INDEX, LOAD, STORE, CONDITION, STACK, CALL };
 enum { LSL, LSR, ASR };
 enum { LEAK_ADDRESS = 4 };
@@ -66,23 +67,27 @@ static void mark(tracker *t, cells set, bool secret)
 static bool load(const tracker *t, uint32_t address, uint32_t size)
 {
     const uint32_t offset = address - t->ram;
-    uint8_t secret = 0;
-    if (offset <= t->ram_size - size) {
-        for (uint32_t i = 0; i < size; i++) {
-            secret |= t->shadow[offset + i];
-        }
+    uint32_t secret = 0;
+    if (offset > t->ram_size - size) {
+        return false;
     }
-    return secret != 0;
+    if (size == sizeof secret) { /* the common case, for speed */
+        memcpy(&secret, t->shadow + offset, sizeof secret);
+        return secret != 0;
+    }
+    return memchr(t->shadow + offset, true, size) != NULL;
 }
 
 static void store(tracker *t, uint32_t address, uint32_t size, bool secret)
 {
     const uint32_t offset = address - t->ram;
-    uint8_t *shadow = t->shadow;
-    if (offset <= t->ram_size - size) {
-        for (uint32_t i = 0; i < size; i++) {
-            shadow[offset + i] = secret;
-        }
+    if (offset > t->ram_size - size) {
+        return;
+    }
+    if (size == sizeof(uint32_t)) { /* likewise */
+        memset(t->shadow + offset, secret, sizeof(uint32_t));
+    } else {
+        memset(t->shadow + offset, secret, size);
     }
 }
 

@@ -9,11 +9,12 @@ from tools.consttime.ops import Leak, UnmodelledError
 from tools.consttime.scenarios import Scenario
 from tools.consttime.toolchain import Toolchain
 from tools.consttime.tracker import MOST_VERDICTS, VERDICTS, Outcome, Tracker
-from tools.cross import CORES, Fault
+from tools.cross import CORES, HELPERS, OPERATIONS, Fault
 from tools.image import Image
 
 RESIDUE_LEVELS = ("-Os", "-O2")
 STACK_BOUNDS = {"default": 1024, "fast": 2048}
+EXTRAS_STACK = 384  # more, for a function of extras/: RFC 6979 keeps its state while the core signs
 LEAKS = {
     Leak.BRANCH: "secret branch",
     Leak.CONDITION: "secret condition",
@@ -49,7 +50,7 @@ def audit(toolchain: Toolchain, scenarios: Sequence[Scenario]) -> Report:
     vouched = core == "rv32" and "MUL64_IS_CONSTANT_TIME" in toolchain.macros
     long_multiply_varies = CORES[core].variable_long_multiply and not vouched
     claimed = toolchain.level in RESIDUE_LEVELS
-    bound = STACK_BOUNDS["fast" if "P256_FAST" in toolchain.macros else "default"]
+    core_bound = STACK_BOUNDS["fast" if "P256_FAST" in toolchain.macros else "default"]
     deepest = ran = 0
 
     def add(text: str, counts: bool = True) -> None:
@@ -66,10 +67,8 @@ def audit(toolchain: Toolchain, scenarios: Sequence[Scenario]) -> Report:
         ran += 1
         for address, leak in tracker.take_leaks():
             if leak != Leak.LONG_MULTIPLY or long_multiply_varies:
-                insn = tracker.instructions[address]
-                add(f"{locate(address)}: {LEAKS[leak]}: {insn.mnemonic} {insn.op_str}")
+                add(f"{locate(address)}: {LEAKS[leak]}: {tracker.program.text(address)}")
         for outcome in outcomes:
-            deepest = max(deepest, outcome.stack)
             for text in _misuse_of_verdicts(outcome, locate):
                 add(text)
             if words := outcome.secret_words:
@@ -80,6 +79,11 @@ def audit(toolchain: Toolchain, scenarios: Sequence[Scenario]) -> Report:
                 )
             if names := ", ".join(outcome.secret_registers):
                 add(f"{outcome.function} leaves secrets in {names}", claimed and toolchain.assembly)
+            bound = core_bound
+            if outcome.function in OPERATIONS + HELPERS:
+                deepest = max(deepest, outcome.stack)
+            else:
+                bound += EXTRAS_STACK
             if outcome.stack > bound:
                 add(
                     f"{outcome.function} takes {outcome.stack} bytes of stack, over {bound}",
@@ -87,8 +91,8 @@ def audit(toolchain: Toolchain, scenarios: Sequence[Scenario]) -> Report:
                 )
     residue = "stack and registers" if toolchain.assembly else "stack"
     report.summary = (
-        f"{ran} scenarios, {tracker.executed / 1e6:.0f}M instructions, {deepest} bytes of stack; "
-        f"checked timing{f' and residue in {residue}' if claimed else ' only'}"
+        f"{ran} scenarios, {tracker.executed / 1e6:.0f}M instructions, {deepest} bytes of stack "
+        f"without extras; checked timing{f' and residue in {residue}' if claimed else ' only'}"
     )
     return report
 

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from capstone import CsInsn
 from unicorn.unicorn_py3.unicorn import UcError
 
 from tools import machine
 from tools.consttime import arm, riscv
-from tools.consttime.ops import Kind, Leak, Op, UnmodelledError
+from tools.consttime.ops import Leak
+from tools.consttime.program import MASK64, Program
 from tools.consttime.scenarios import Buffer, Call, Scenario
 from tools.cross import RAM, RNG, Fault
 from tools.image import Image
@@ -22,18 +22,8 @@ DECLASSIFY = "p256_internal_declassify"
 VERDICTS = (0, 1, 0xFFFFFFFF)
 MOST_VERDICTS = 16  # in one call: too few to give a key away bit by bit
 MOST_INSTRUCTIONS = 2_000_000_000
-MASK64 = 2**64 - 1
 
 Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_uint32)
-
-
-class Operation(ctypes.Structure):
-    """Mirrors `operation` in taint.c."""
-
-    _fields_ = (
-        *((field, ctypes.c_uint64 * 2) for field in ("sources", "targets")),
-        *((field, ctypes.c_uint32) for field in ("kind", "reg", "mode", "value")),
-    )
 
 
 class State(ctypes.Structure):
@@ -68,12 +58,9 @@ class Tracker:
         self.abi = machine.RISCV if image.riscv else machine.ARM
         self.registers = riscv.REGISTERS if image.riscv else arm.REGISTERS
         self.result = riscv.RESULT if image.riscv else arm.RESULT
-        self.instructions: dict[int, CsInsn] = {}  # all that have been translated
         self.executed = 0
         self._shadow = (ctypes.c_char * RAM_SIZE)()
         self._leaks = (ctypes.c_char * (FLASH_SIZE // 2))()
-        self._code = (ctypes.c_void_p * (FLASH_SIZE // 2))()
-        self._translations: list[ctypes.Array[Operation]] = []  # keeps what _code points to
         self._draws: Iterator[bytes] = iter(())
         self._verdicts: list[tuple[int, int]] = []
         self._error: BaseException | None = None
@@ -84,11 +71,12 @@ class Tracker:
             for address, name in image.routines.items()
             if (stem := name.split(".")[0]) in actions
         }
+        self.program = Program(image, self._actions)
         self._state = State(
-            code=ctypes.addressof(self._code),
+            code=ctypes.addressof(self.program.code),
             leaks=ctypes.addressof(self._leaks),
             shadow=ctypes.addressof(self._shadow),
-            translate=self._callback(self._translate),
+            translate=self._callback(self.program.translate),
             call=self._callback(lambda address: self._actions[address]()),
             flash_size=FLASH_SIZE,
             ram=RAM,
@@ -111,7 +99,7 @@ class Tracker:
         """Each instruction that a secret has reached since this was last asked, and how."""
         if (marks := self._leaks.raw) == bytes(len(marks)):
             return []
-        hits = re.finditer(rb"[^\0]", marks[: max(self.instructions) // 2 + 1])
+        hits = re.finditer(rb"[^\0]", marks)
         found = [(2 * hit.start(), leak) for hit in hits for leak in Leak if hit[0][0] & leak]
         ctypes.memset(self._leaks, 0, len(self._leaks))
         return found
@@ -202,36 +190,13 @@ class Tracker:
 
         return Callback(guarded)
 
-    def _translate(self, address: int) -> None:
-        thumb = self.image.mark_at(address) == "$t"
-        count = arm.group_size(self.image.read(address, 2)) if thumb else 1
-        group = self.image.decode(address, 4 * count, count)
-        if len(group) != count:
-            raise UnmodelledError(address, f"the encoding {self.image.read(address, 4).hex()}")
-        if self.image.riscv:
-            translated = [(group[0], riscv.translate(group[0]))]
-        else:
-            translated = list(arm.translate(group, thumb))
-        for insn, body in translated:
-            action = [Op(Kind.CALL)] if insn.address in self._actions else []
-            operations = [
-                Operation(
-                    (op.sources & MASK64, op.sources >> 64),
-                    (op.targets & MASK64, op.targets >> 64),
-                    *(op.kind, op.reg, op.mode, op.value),
-                )
-                for op in (*action, *body, Op(Kind.END))
-            ]
-            self._translations.append((Operation * len(operations))(*operations))
-            self._code[insn.address // 2] = ctypes.addressof(self._translations[-1])
-            self.instructions[insn.address] = insn
-
     def _draw(self) -> None:
+        """Play the RNG. One that fails may have written secrets all the same."""
         output, size = map(self.cpu.reg_read, self.abi.arguments[:2])
-        if (draw := next(self._draws, None)) is not None:
-            if size != len(draw):
-                raise Fault(f"drew {size} random bytes, not {len(draw)}")
-            self.write(output, draw, secret=True)
+        draw = next(self._draws, None)
+        if draw is not None and size != len(draw):
+            raise Fault(f"drew {size} random bytes, not {len(draw)}")
+        self.write(output, draw or b"\x11" * size, secret=True)
         self.cpu.reg_write(self.abi.arguments[0], int(draw is None))
         self.secret &= ~self.result
 
