@@ -8,7 +8,8 @@ import argparse
 import difflib
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,10 +33,11 @@ from tools.image import Image
 from tools.stack.bound import Analysis
 from tools.table import table
 
-PAGES = (ROOT / "README.md", ROOT / "docs/performance.md")
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 CHART = ROOT / "docs/performance.svg"
 MAIN_CORES = ("m4", "m0")
-BLOCK = re.compile(r"(<!-- figures: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+# A block stops short of the next one, so that a lost end marker cannot swallow the text between.
+BLOCK = re.compile(r"(<!-- figures: ([\w-]+) -->\n)(?:(?!<!--).)*(<!-- end -->)", re.DOTALL)
 
 
 def ours(core: str) -> list[Figures]:
@@ -48,7 +50,8 @@ def headline() -> str:
         for core in MAIN_CORES
         for row in (*ours(core), peers(core)[0])
     )
-    return table(["core", "library", *HEADER], rows, labels=2)
+    caption = "Bytes, and thousands of modelled cycles, with GCC at `-Os`:"
+    return f"{caption}\n\n{table(['core', 'library', *HEADER], rows, labels=2)}"
 
 
 def verdicts() -> str:
@@ -126,12 +129,24 @@ TABLES: dict[str, Callable[[], str]] = {
 }
 
 
+def filled(pages: Mapping[Path, str], tables: Mapping[str, Callable[[], str]]) -> dict[Path, str]:
+    """The pages with their tables written anew. Each table must have exactly one place."""
+    places = Counter(block[2] for text in pages.values() for block in BLOCK.finditer(text))
+    for name in (*places, *tables):
+        if name not in tables:
+            raise Fault(f"there is no table {name!r}, only {', '.join(tables)}")
+        if places[name] != 1:
+            raise Fault(f"`<!-- figures: {name} -->` must stand once, not {places[name]} times")
+    return {
+        path: BLOCK.sub(lambda block: f"{block[1]}\n{tables[block[2]]()}\n\n{block[3]}", text)
+        for path, text in pages.items()
+    }
+
+
 def current() -> dict[Path, str]:
     """What each file should hold."""
-    files = {
-        page: BLOCK.sub(lambda m: f"{m[1]}\n{TABLES[m[2]]()}\n\n{m[3]}", page.read_text("utf-8"))
-        for page in PAGES
-    }
+    files = filled({page: page.read_text("utf-8") for page in PAGES}, TABLES)
+    files = {path: text for path, text in files.items() if BLOCK.search(text)}
     return files | {CHART: chart.svg({core: ours(core) + peers(core) for core in MAIN_CORES})}
 
 

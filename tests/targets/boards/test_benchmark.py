@@ -45,7 +45,17 @@ def test_arm_state(profile):
     assert min(figures(firmware.run_checks(BOARDS["a7-arm"], program))[ECDH]) > 0
 
 
-@pytest.mark.parametrize(("board", "settings"), [("m4", []), ("m0", ["CPU=cortex-m0"])])
+@pytest.mark.parametrize(
+    ("board", "settings"),
+    [
+        ("m0", ["CPU=cortex-m0"]),
+        ("m3", ["CPU=cortex-m3"]),
+        ("m4", []),
+        ("m4", ["CFLAGS=-Os -DP256_FAST"]),
+        ("m33", ["CPU=cortex-m33", "FLASH_START=0x10000000", "RAM_START=0x38000000"]),
+    ],
+    ids=str,
+)
 def test_its_own_makefile(board, settings):
     build = workdir()
     shell("make", "-C", firmware.BENCHMARK, f"BUILD={build}", *settings)

@@ -21,13 +21,17 @@ LONGEST_GAP = 64_000  # modelled cycles on Cortex-M4: 1 ms at 64 MHz
 SOURCES = (LIBRARY, *sorted((ROOT / "extras").glob("*.c")))
 EXTRAS = re.findall(r"^\w+ (p256_\w+)\(", (ROOT / "extras/p256-extras.h").read_text(), re.MULTILINE)
 SECRETS = [*workload.SECRETS[:2], (1, N - 1), (N - 2, 2**255)]
-BUILDS = matrix(PROFILES, COMPILERS, ("-Os", "-O2"), whole=2)
-BUILDS = sorted({*BUILDS, *((profile, "gcc", "-Os") for profile in PROFILES)})
+BUILDS = sorted(
+    {
+        *matrix(PROFILES, COMPILERS, ("-Os", "-O2"), whole=2),
+        *itertools.product(PROFILES, ["gcc"], ("-Os", "-Os -DP256_NO_ASM")),
+    }
+)
 
 
 @functools.cache
-def machine(profile, cc, level):
-    flags = [level, "-DP256_YIELD", *PROFILES[profile]]
+def machine(profile, cc, options):
+    flags = [*options.split(), "-DP256_YIELD", *PROFILES[profile]]
     image = cross.build(CORES["m4"], cc, flags, [*FUNCTIONS, *EXTRAS], SOURCES)
     return Machine(image, CORES["m4"], watch_memory=False)
 

@@ -19,6 +19,7 @@ ARM = {
     "-mcpu=cortex-m7": "UMAAL",
     "-mcpu=cortex-m33": "UMAAL",
     "-mcpu=cortex-m55": "UMAAL",
+    "-mcpu=cortex-r5 -marm": "UMAAL",
     "-mcpu=cortex-m4 -mbig-endian": "UMAAL",
     "-mcpu=cortex-a7 -mthumb": "UMAAL",
     "-mcpu=cortex-a7 -marm": "UMAAL",
@@ -53,7 +54,7 @@ OTHERS = {
     # The assembly borrows r9, which here holds the base of static data.
     "clang-19 --target=arm-none-eabi -mcpu=cortex-m4 -frwpi": "C16",
     # The assembly is written for ELF objects.
-    "clang-19 --target=thumbv7em-apple-macho": "C16",
+    "clang-19 --target=thumbv7em-apple-macho -arch armv7em": "C16",
     "clang-19 --target=thumbv7-windows-gnu": "C16",
 }
 

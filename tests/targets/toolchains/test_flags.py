@@ -102,6 +102,12 @@ def test_many_reserved_registers(board, profile, level):
     answers_right(board, profile, "gcc", f"{level} -ffixed-r8 -ffixed-r9 -ffixed-r10 -ffixed-r11")
 
 
+@each_back_end("cc", COMPILERS)
+def test_other_habits_of_firmware_builds(board, profile, cc):
+    habits = "-g3 -fshort-enums -fsigned-char -mlong-calls -mno-unaligned-access -fno-inline"
+    answers_right(board, profile, cc, f"-O2 {habits}")
+
+
 @pytest.mark.parametrize(("profile", "cc"), matrix(PROFILES, COMPILERS))
 def test_without_gnu_extensions(profile, cc):
     answers_right("m4", profile, cc, "-O2 -U__GNUC__ -U__clang__")

@@ -70,25 +70,45 @@ def test_64_bit_products_need_no_runtime(cc, profile, core, level):
 def test_no_warning_elsewhere(board, profile, options, tmp_path):
     cc = "gcc" if BOARDS[board].gcc else "clang-19"
     flags = ["-std=c99", "-ffreestanding", *warnings(cc), *options.split(), *PROFILES[profile]]
+    if board == "avr":
+        flags.remove("-Wimplicit-fallthrough")  # Debian's avr-gcc is older than this warning
     shell(*BOARDS[board].compiler(cc), *flags, "-c", LIBRARY, "-o", tmp_path / "library.o")
+
+
+@pytest.mark.parametrize(
+    ("cc", "profile", "standard", "level"),
+    matrix(COMPILERS, PROFILES, ("c99", "gnu17", "c2x"), ("-O0", "-Os", "-O3"), whole=2),
+)
+def test_no_warning_on_the_host(cc, profile, standard, level, tmp_path):
+    flags = [f"-std={standard}", level, *warnings(cc), *PROFILES[profile]]
+    shell(cc, *flags, "-c", LIBRARY, "-o", tmp_path / "library.o")
 
 
 @pytest.mark.parametrize(("core", "cc"), matrix(("m0", "m4", "rv32"), COMPILERS))
 def test_the_two_files_alone_build(core, cc, tmp_path):
     for name in ("p256-m.c", "p256-m.h"):
         shutil.copy(ROOT / name, tmp_path)
-    output = tmp_path / "library.o"
-    shell(
-        *CORES[core].compiler(cc),
-        "-ffreestanding",
-        "-Os",
-        "-c",
-        tmp_path / "p256-m.c",
-        "-o",
-        output,
-    )
+    source, output = tmp_path / "p256-m.c", tmp_path / "library.o"
+    shell(*CORES[core].compiler(cc), "-ffreestanding", "-Os", "-c", source, "-o", output)
     machine = Machine(cross.link(CORES[core], [output], FUNCTIONS), CORES[core], watch_memory=False)
     workload.run(machine, cross.SIGN)
+
+
+@pytest.mark.parametrize(("core", "cc"), matrix(("m0", "m4", "rv32"), COMPILERS))
+def test_the_default_build_does_not_depend_on_the_fast_folder(core, cc, tmp_path):
+    """The object file is the same, byte for byte, when every file of fast/ is an #error."""
+    for name in ("p256-m.c", "p256-m.h"):
+        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / "fast").mkdir()
+    for path in (ROOT / "fast").glob("*.[ch]"):
+        (tmp_path / "fast" / path.name).write_text("#error fast/ was read\n")
+
+    def code(root, *flags):
+        return cross.compile_object(CORES[core], cc, ["-Os", *flags], root / "p256-m.c").read_bytes()
+
+    assert code(tmp_path) == code(ROOT)
+    with pytest.raises(Fault, match="fast/ was read"):
+        code(tmp_path, *PROFILES["fast"])
 
 
 @pytest.mark.parametrize(
