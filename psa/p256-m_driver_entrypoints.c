@@ -220,6 +220,9 @@ psa_status_t p256_transparent_sign_hash(const psa_key_attributes_t *attributes,
 {
     signer *const sign = find_signer(alg);
 
+    if (alg == PSA_ALG_DETERMINISTIC_ECDSA(PSA_ALG_NONE)) {
+        return PSA_ERROR_INVALID_ARGUMENT; /* RFC 6979 needs a hash for its HMAC */
+    }
     if (sign == NULL) {
         return PSA_ERROR_NOT_SUPPORTED;
     }

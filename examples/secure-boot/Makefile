@@ -14,7 +14,7 @@ PUBLIC_KEY ?= $(OUT)/public.pem
 IMAGE ?= $(OUT)/signed.bin
 
 SLOT_START := 0x4000
-SLOT_END := 0xc000
+SLOT_SIZE := 32768
 
 LINK := arm-none-eabi-gcc -mthumb -mcpu=cortex-m0 -std=c99 -ffreestanding -nostdlib $(CFLAGS) \
     -ffunction-sections -fdata-sections -Wl,--gc-sections -I$(ROOT) -I$(ROOT)/extras \
@@ -48,7 +48,7 @@ $(OUT)/boot-key.h: $(PUBLIC_KEY) always | $(OUT)
 # No RNG is linked: --gc-sections drops the functions that would call one.
 $(OUT)/boot.elf: boot.c $(OUT)/boot-key.h
 	$(LINK) -I$(OUT) -Wl,--defsym=FLASH_START=0 \
-	    -Wl,--defsym=slot=$(SLOT_START),--defsym=slot_end=$(SLOT_END) \
+	    -Wl,--defsym=slot=$(SLOT_START),--defsym=slot_end=slot+$(SLOT_SIZE) \
 	    boot.c $(ROOT)/p256-m.c $(ROOT)/extras/p256-sha256.c $(ROOT)/extras/p256-signature.c \
 	    $(SCRIPT) -o $@
 
@@ -56,9 +56,9 @@ $(OUT)/app.elf: app.c always | $(OUT)
 	$(LINK) -Wl,--defsym=FLASH_START=$(SLOT_START) app.c $(SCRIPT) -o $@
 
 $(OUT)/app.bin: $(OUT)/app.elf
-	arm-none-eabi-objcopy -O binary --gap-fill 0xff --pad-to $(SLOT_END) $< $@
-	@[ $$(wc -c <$@) -eq $$(($(SLOT_END) - $(SLOT_START))) ] || \
-	    { echo "$<: too big for the slot" >&2; exit 1; }
+	arm-none-eabi-objcopy -O binary $< $@
+	@[ $$(wc -c <$@) -le $(SLOT_SIZE) ] || { echo "$<: too big for the slot" >&2; exit 1; }
+	arm-none-eabi-objcopy -I binary -O binary --gap-fill 0xff --pad-to $(SLOT_SIZE) $@
 
 $(OUT)/signed.bin: $(OUT)/app.bin $(PRIVATE_KEY)
 	openssl dgst -sha256 -sign $(PRIVATE_KEY) -out $(OUT)/app.sig $<

@@ -3,10 +3,13 @@
 """Print a P-256 public key, given in PEM or DER, as the C header that boot.c includes."""
 
 import argparse
+import codecs
+import contextlib
 import re
 import sys
 from pathlib import Path
 
+from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -47,6 +50,9 @@ def load_der(data: bytes) -> PublicKeyTypes:
             raise KeyFileError("the file is truncated: it is shorter than its DER says") from error
         if is_private_der(data):
             raise KeyFileError(PRIVATE) from error
+        with contextlib.suppress(ValueError):
+            x509.load_der_x509_certificate(data)
+            raise KeyFileError(CERTIFICATE) from error
         raise
 
 
@@ -62,6 +68,8 @@ def is_private_der(data: bytes) -> bool:
 
 def load(data: bytes) -> bytes:
     """X || Y of the one P-256 public key in a file's contents."""
+    if data.startswith(codecs.BOM_UTF16_LE):  # as the > of Windows PowerShell writes
+        data = data.decode("utf-16", errors="replace").encode()
     try:
         if b"-----BEGIN" in data:
             key = load_pem(data)
@@ -70,7 +78,7 @@ def load(data: bytes) -> bytes:
         elif not data.strip():
             raise KeyFileError("the file is empty")
         else:
-            raise KeyFileError("found no DER and no PEM BEGIN line; PEM must be ASCII or UTF-8")
+            raise KeyFileError("found no DER and no PEM BEGIN line")
     except ValueError as error:
         raise KeyFileError(DAMAGED) from error
     except UnsupportedAlgorithm as error:

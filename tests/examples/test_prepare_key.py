@@ -26,6 +26,7 @@ def public(algorithm, form="PEM"):
 PRIVATE = openssl("genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256")
 PEM, DER = (openssl(f"pkey -pubout -outform {form}", PRIVATE) for form in ("PEM", "DER"))
 PARAMETERS = openssl("ecparam -name prime256v1")
+CERTIFICATE = openssl("req -x509 -key /dev/stdin -subj /CN=x", PRIVATE)
 
 ACCEPTED = {
     "PEM": PEM,
@@ -33,6 +34,9 @@ ACCEPTED = {
     "CRLF": PEM.replace(b"\n", b"\r\n"),
     "no final newline": PEM.rstrip(),
     "byte order mark": b"\xef\xbb\xbf" + PEM,
+    "UTF-16": ("\ufeff" + PEM.decode()).encode("utf-16-le"),
+    "indented": b"  " + PEM.replace(b"\n", b"\n  "),
+    "on one line": PEM.replace(b"\n", b" "),
     "text above": "0: release key, clé de test\n\n".encode() + PEM,
     "Latin-1 text above": b"cl\xe9\n" + PEM,
     "text below": openssl("pkey -pubin -text", PEM),
@@ -52,12 +56,13 @@ REFUSED = {
     "ecparam -genkey": (openssl("ecparam -name prime256v1 -genkey"), "private key"),
     "encrypted PEM": (openssl("pkcs8 -topk8 -passout pass:x", PRIVATE), "private key"),
     "encrypted DER": (openssl("pkcs8 -topk8 -passout pass:x -outform DER", PRIVATE), "private key"),
-    "certificate": (openssl("req -x509 -key /dev/stdin -subj /CN=x", PRIVATE), "certificate"),
+    "certificate": (CERTIFICATE, "certificate"),
+    "certificate in DER": (openssl("x509 -outform DER", CERTIFICATE), "certificate"),
     "parameters alone": (PARAMETERS, "found EC PARAMETERS"),
     "two keys": (PEM + public("EC -pkeyopt ec_paramgen_curve:P-256"), "2 public keys"),
     "off the curve": (DER[:-1] + bytes([DER[-1] ^ 1]), "not on the curve"),
     "a line lost": (re.sub(rb"\n.{64}\n", b"\n", PEM), "truncated"),
-    "UTF-16": (PEM.decode().encode("utf-16"), "UTF-8"),
+    "no BEGIN line": (PEM.partition(b"\n")[2], "no PEM BEGIN line"),
     "empty": (b"", "empty"),
 }
 

@@ -8,7 +8,6 @@ import pytest
 
 from tools import firmware
 from tools.cross import PROFILES, RNG, ROOT, require, shell, workdir
-from tools.image import Image
 
 EXAMPLE = ROOT / "examples/secure-boot"
 SLOT_START, SLOT_SIZE = 0x4000, 0x8000
@@ -65,7 +64,7 @@ def test_erased_signature_is_refused(out):
 
 
 def test_no_rng_is_linked(out):
-    symbols = Image(out / "boot.elf").symbols
+    symbols = shell("arm-none-eabi-nm", out / "boot.elf").split()
     assert "p256_ecdsa_verify" in symbols
     assert RNG not in symbols
 

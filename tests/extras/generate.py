@@ -11,8 +11,8 @@ from p256 import N, pack
 from tests.extras import cases
 from tests.generate.size import Size
 
-# Around each edge of the padding.
-HASH_LENGTHS = (0, 1, 3, 55, 56, 63, 64, 65, 119, 120, 128, 255)
+# Around each edge of the padding, the most telling first.
+HASH_LENGTHS = (0, 56, 3, 55, 65, 1, 63, 64, 119, 120, 128, 255)
 
 PREAMBLE = """/* Written by tests/extras/generate.py. Do not edit. */
 struct blob { const uint8_t *bytes; size_t size; };
@@ -34,11 +34,12 @@ def table(name: str, fields: str, rows: Iterable[tuple[bytes, ...]]) -> str:
 def tables(size: Size) -> Iterable[str]:
     rng = random.Random(6979)
     signing = size.take(cases.signing_inputs(rng), 3, 12)
+    messages = [bytes(range(length)) for length in size.take(HASH_LENGTHS, 5, 10)]
     draws = size.take([rng.randbytes(32), bytes(32)], 1, 1)
     yield table(
         "hashes",
         "message, digest",
-        ((bytes(range(n)), hashlib.sha256(bytes(range(n))).digest()) for n in HASH_LENGTHS),
+        ((message, hashlib.sha256(message).digest()) for message in messages),
     )
     yield table(
         "deterministic",

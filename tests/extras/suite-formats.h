@@ -150,12 +150,12 @@ static void run_format_tests(void)
 {
     RUN(signatures_convert_both_ways);
     RUN(der_has_a_sign_byte_and_no_needless_zero);
-    RUN(a_short_der_integer_is_padded_and_verifies);
+    RUN_IF_QUICK(a_short_der_integer_is_padded_and_verifies);
     RUN(signatures_out_of_range_are_refused);
     RUN(loose_der_is_refused);
     RUN(pubkeys_convert_both_ways);
     RUN(invalid_pubkeys_are_not_encoded);
-    RUN(bad_points_are_refused);
-    RUN(bad_spki_is_refused);
-    RUN(every_bit_of_an_spki_counts);
+    RUN_IF_QUICK(bad_points_are_refused);
+    RUN_IF_QUICK(bad_spki_is_refused);
+    RUN_IF_QUICK(every_bit_of_an_spki_counts);
 }

@@ -43,5 +43,5 @@ static void run_sha256_tests(void)
 {
     RUN(sha256_of_abc_is_the_standard_example);
     RUN(sha256_in_one_call);
-    RUN(sha256_split_anywhere);
+    RUN_IF_QUICK(sha256_split_anywhere);
 }

@@ -109,12 +109,12 @@ static void a_bad_private_key_is_reported_before_any_draw(void)
 
 static void run_signing_tests(void)
 {
-    RUN(signs_as_rfc6979_a_2_5);
+    RUN_IF_QUICK(signs_as_rfc6979_a_2_5);
     RUN(deterministic_agrees_with_the_model_and_never_draws);
-    RUN(deterministic_retries_in_place);
-    RUN(nonce_follows_the_integer_that_is_signed);
-    RUN(hedged_agrees_with_the_model_and_draws_once);
-    RUN(hedged_in_place);
+    RUN_IF_QUICK(deterministic_retries_in_place);
+    RUN_IF_QUICK(nonce_follows_the_integer_that_is_signed);
+    RUN_IF_QUICK(hedged_agrees_with_the_model_and_draws_once);
+    RUN_IF_QUICK(hedged_in_place);
     RUN(hedged_reports_a_failed_draw);
     RUN(a_bad_private_key_is_reported_before_any_draw);
 }

@@ -6,6 +6,13 @@
 
 #include "extras-data.h"
 
+/* SLOW_MACHINE leaves out the long tests, for a simulated 8-bit processor. */
+#ifdef SLOW_MACHINE
+#define RUN_IF_QUICK(test) ((void)(test))
+#else
+#define RUN_IF_QUICK(test) RUN(test)
+#endif
+
 #define PAINT 0xa5
 #define ROOM 320 /* for the longest input */
 

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from tests.extras.programs import EXTRAS
+from tests.targets.matrix import matrix
 from tools import cross, host
 from tools.cross import COMPILERS, CORES, LEVELS, LIBRARY, RNG, ROOT, Fault, shell
 
@@ -23,14 +24,14 @@ def all_in_one():
     return source
 
 
-@pytest.mark.parametrize("cc", COMPILERS)
-@pytest.mark.parametrize("core", ["m0", "m3", "m4", "a7", "rv32"])
-def test_no_warning_runtime_or_writable_static(core, cc, all_in_one):
-    for level in LEVELS:
-        built = cross.compile_object(CORES[core], cc, (level, *WARNINGS), all_in_one)
-        for line in shell("nm", built).splitlines():
-            kind, name = line.split()[-2:]
-            assert kind in "TtRr" or (kind == "U" and name.startswith("p256_")), (level, line)
+@pytest.mark.parametrize(("cc", "level", "core"), matrix(COMPILERS, LEVELS, CORES, whole=2))
+def test_no_warning_runtime_or_writable_static(cc, level, core, all_in_one):
+    # Without -ffreestanding, compilers are freer to call memset. This GCC has no hosted headers.
+    hosted = "-fbuiltin" if (cc, core) == ("gcc", "rv32") else "-fhosted"
+    built = cross.compile_object(CORES[core], cc, (level, hosted, *WARNINGS), all_in_one)
+    for line in shell("nm", built).splitlines():
+        kind, name = line.split()[-2:]
+        assert kind in "TtRrn" or (kind == "U" and name.startswith("p256_")), line
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 from tests.extras.programs import RETRY, SUITE, data_folder
 from tests.generate.size import Size
 from tests.host.test_sanitizers import CHECKERS
+from tests.targets.matrix import EXHAUSTIVE
 from tools import firmware, host
 from tools.cross import PROFILES
 
@@ -38,7 +39,8 @@ def test_on_board(board, cc, level, profile):
 
 
 def test_with_16_bit_int():
-    assert " 0 failed" in run_on("avr", SUITE, "gcc", ("-Os",))
+    flags = ("-Os",) if EXHAUSTIVE else ("-Os", "-DSLOW_MACHINE")
+    assert " 0 failed" in run_on("avr", SUITE, "gcc", flags)
 
 
 def test_retries_on_cortex_m0():

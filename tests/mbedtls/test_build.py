@@ -15,7 +15,8 @@ from tests.mbedtls.builds import (
     WITH_DRIVER,
     symbols,
 )
-from tools.cross import ROOT, shell
+from tools import host
+from tools.cross import LIBRARY, PROFILES, ROOT, shell
 
 BUILT_IN = re.compile(r"mbedtls_(mpi|ecp|ecdh|ecdsa_(sign|verify|read|write)|psa_ec(p|dsa))")
 ONLY_OURS = "p256_internal_sign"  # the stock library has no such function
@@ -51,12 +52,20 @@ def test_driver_off_exports_nothing(driver_off):
     assert set(filter(BUILT_IN.match, names)) >= {"mbedtls_ecp_mul", "mbedtls_mpi_add_mpi"}
 
 
+@pytest.fixture(scope="module")
+def profile_symbols():
+    """What each profile defines outside Mbed TLS, at the builds' -O0."""
+    return {
+        name: symbols(host.build([LIBRARY], ("-O0", "-c", *flags), "cc"))
+        for name, flags in PROFILES.items()
+    }
+
+
 @pytest.mark.parametrize("build", WITH_DRIVER, indirect=True)
-def test_profile_is_the_one_asked_for(build):
-    """Only P256_FAST has variable-time routines."""
+def test_profile_is_the_one_asked_for(build, profile_symbols):
     names = symbols(build.folder / "p256-m.o")
-    assert ONLY_OURS in names
-    assert any(name.endswith("_var") for name in names) == build.fast
+    held = [profile for profile, its_names in profile_symbols.items() if its_names <= names]
+    assert held == ["fast" if build.fast else "default"]
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +102,8 @@ def test_no_warning_and_no_export_unless_the_driver_is_on(tree, file, compiler):
 def test_generator_follows_a_renaming_by_the_headers(tree, source):
     """Secure-partition builds rename the PSA functions in a header that psa/crypto.h includes."""
     (tree.root / "include/crypto_spe.h").write_text("#define psa_generate_random spe_random\n")
-    output = compile_in(tree, source, DRIVER_ON, "-DMBEDTLS_PSA_CRYPTO_SPM", "-O0")
+    secure = [f"-DMBEDTLS_PSA_CRYPTO_{option}" for option in ("SPM", "C", "EXTERNAL_RNG")]
+    output = compile_in(tree, source, DRIVER_ON, *secure, "-O0")
     needed = shell("nm", "--undefined-only", output).split()
     assert "spe_random" in needed
     assert "psa_generate_random" not in needed

@@ -245,6 +245,12 @@ def test_deterministic_signatures_are_the_rfcs(build):
     assert call(build, "sign", KEY, DIGEST, room=63, **options).status == Status.BUFFER_TOO_SMALL
 
 
+@on("driver_off", *DETERMINISTIC)
+def test_deterministic_signing_needs_a_hash(build):
+    result = call(build, "sign", KEY, DIGEST, alg=probe.DETERMINISTIC_NO_HASH)
+    assert result.status == Status.INVALID_ARGUMENT
+
+
 @on(*DETERMINISTIC)
 def test_deterministic_signatures_match_openssl(build):
     rng = random.Random(2)
