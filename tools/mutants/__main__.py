@@ -1,0 +1,130 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Plant faults in the C, the assembly and the tables, and fail if one goes unnoticed.
+
+A mutant that no check finds must be listed, with the reason, in equivalent.toml.
+"""
+
+import argparse
+import contextlib
+import itertools
+import multiprocessing
+import sys
+import tomllib
+from collections import Counter
+from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from tools.cross import ROOT, Fault
+from tools.mutants import catalogue, checks
+from tools.mutants.catalogue import Build, Mutant
+
+EQUIVALENT = Path(__file__).with_name("equivalent.toml")
+NO_PROGRAM, SAME_CODE, SURVIVED = "does not build", "compiles to the same code", "survived"
+
+Killer = tuple[str, Build]  # a check, and the build in which it failed
+
+
+def first_killer(tree: Path, attempts: Iterable[Killer]) -> Killer | None:
+    for name, build in attempts:
+        try:
+            checks.CHECKS[name](tree, build)
+        except Fault:
+            return name, build
+    return None
+
+
+def judge(mutant: Mutant) -> Killer | str:
+    tree, every = mutant.plant(ROOT), mutant.builds
+    # Code that both C back ends have meets the slow checks on one of them.
+    few = [b for b in every if b.back_end != "c16" or Build(b.profile, "c64") not in every]
+    try:
+        if killer := first_killer(tree, ((name, b) for b in every for name in checks.QUICK)):
+            return killer
+        with contextlib.suppress(Fault):  # the checks below will say why it does not link
+            if all(checks.code(tree, build) == checks.code(ROOT, build) for build in few):
+                return SAME_CODE
+        slow = [
+            *itertools.product(checks.EVERYWHERE, few),
+            *itertools.product(checks.HOST_ONLY, (build for build in few if build.on_host)),
+        ]
+        return first_killer(tree, slow) or SURVIVED
+    except checks.DoesNotBuild:
+        return NO_PROGRAM
+
+
+def control(killer: Killer) -> None:
+    """A kill counts only if the same check passes the library as it is."""
+    name, build = killer
+    try:
+        checks.CHECKS[name](catalogue.copy(ROOT), build)
+    except Fault as fault:
+        raise Fault(f"'{name}' fails with no mutation, in {build}: {fault}") from fault
+
+
+def listed_as_equivalent() -> set[str]:
+    groups = tomllib.loads(EQUIVALENT.read_text()).get("equivalent", [])
+    if not all(group.get("reason") and group.get("mutants") for group in groups):
+        raise Fault(f"{EQUIVALENT}: each entry needs a reason and its mutants")
+    return {name for group in groups for name in group["mutants"]}
+
+
+def run(mutants: list[Mutant], equivalent: set[str], jobs: int, verbose: bool) -> int:
+    """Judge the mutants and print the results. Returns how many are failures."""
+    totals, killers, failed = Counter[str](), set[Killer](), 0
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("fork")) as pool:
+        for mutant, verdict in zip(mutants, pool.map(judge, mutants), strict=True):
+            listed = mutant.name in equivalent
+            wrong = listed != (verdict == SURVIVED)
+            if not isinstance(verdict, str):
+                killers.add(verdict)
+                verdict = f"killed by {verdict[0]}"
+            verdict += ", listed as equivalent" if listed else ""
+            totals[verdict] += 1
+            failed += wrong
+            if wrong or verbose:
+                print(f"{'FAIL ' * wrong}line {mutant.line}, {verdict}: {mutant.name}", flush=True)
+        list(pool.map(control, killers))
+    if not killers and not failed and not totals[f"{SURVIVED}, listed as equivalent"]:
+        raise Fault("no mutant was a new program")
+    for verdict, count in totals.most_common():
+        print(f"{count:6} {verdict}")
+    void = totals[NO_PROGRAM] + totals[SAME_CODE]
+    print(f"{len(mutants) - void - failed} passed, {failed} failed")
+    return failed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m tools.mutants", description=__doc__)
+    parser.add_argument("--count", type=int, default=800, help="default: %(default)s")
+    parser.add_argument("--seed", type=int, default=256, help="default: %(default)s")
+    parser.add_argument("--jobs", type=int, default=2, help="default: %(default)s")
+    parser.add_argument(
+        "--only", action="append", metavar="TEXT", help="those with this in their name or kind"
+    )
+    parser.add_argument("--verbose", action="store_true", help="print each verdict")
+    options = parser.parse_args()
+    if options.count < 1 or options.jobs < 1:
+        parser.error("--count and --jobs must be at least 1")
+
+    checks.prepare()
+    every, equivalent = list(catalogue.every()), listed_as_equivalent()
+    stale = sorted(equivalent - {mutant.name for mutant in every})
+    for name in stale:
+        print(f"FAIL listed as equivalent, but no longer a mutant: {name}")
+    mutants = [
+        mutant
+        for mutant in catalogue.shuffled(every, options.seed)
+        if any(text in mutant.name or text == mutant.edit.kind for text in options.only or [""])
+    ][: options.count]
+    if not mutants:
+        parser.error("no mutant matches")
+    print(f"{len(mutants)} of {len(every)} mutants, seed {options.seed}", flush=True)
+    return 1 if run(mutants, equivalent, options.jobs, options.verbose) or stale else 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except Fault as fault:
+        sys.exit(str(fault))

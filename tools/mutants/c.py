@@ -1,0 +1,113 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Mutations of the C, and of its tables of constants and of field operations."""
+
+import re
+import zlib
+from collections.abc import Iterator
+
+import tree_sitter_c
+from tree_sitter import Language, Node, Parser
+
+from tools.cross import Fault
+from tools.mutants.edit import Edit, blank, without_comments
+
+OTHER_OPERATORS = {
+    **{"+": "-", "-": "+", "*": "+", "/": "%", "%": "/", "<<": ">>", ">>": "<<"},
+    **{"&": "|", "|": "&", "^": "|", "&&": "||", "||": "&&", "++": "--", "--": "++"},
+    **{"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "!=", "!=": "=="},
+    **{"+=": "-=", "-=": "+=", "|=": "&=", "&=": "|=", "^=": "|=", "<<=": ">>=", ">>=": "<<="},
+}
+# Each name is mistaken for the next of its family.
+FAMILIES = (
+    "MUL ADD SUB",
+    "F_MUL F_ADD F_SUB",
+    "F_SQR F_HALF",
+    "X1 X2",
+    "Y1 Y2",
+    "Z1 T1 T2",
+    "P1X P1Y",
+    "P3X P3Y",
+    "TOP LIMBS",
+    "modulus_p modulus_n",
+    "P256_SUCCESS P256_RANDOM_FAILED",
+    "P256_INVALID_PUBKEY P256_INVALID_PRIVKEY P256_INVALID_SIGNATURE",
+)
+OTHER_NAMES = {
+    name: names[(index + 1) % len(names)]
+    for names in map(str.split, FAMILIES)
+    for index, name in enumerate(names)
+}
+# The back ends' numbers are only names, and the depth to clear has slack by design.
+PARAMETER = re.compile(r"^#define (?!P256_BACKEND|STACK_TO_CLEAR)(\w+) (\d+) *$", re.MULTILINE)
+FORMULA = r"^FORMULA\((\w+),.*?^\)"
+# File-scope assembly, formulas, directives and attribute macros are beyond the parser.
+UNPARSED = rf"{FORMULA}|^__asm__\(.*?\); *$|^#(?:\\\n|[^\n])*|\b\w*INLINE\b"
+
+Change = tuple[str, Node, str]
+
+
+def _text(node: Node | None) -> str:
+    return node.text.decode() if node and node.text else ""
+
+
+def _number(node: Node, in_table: bool) -> Iterator[Change]:
+    literal = _text(node).rstrip("uUlL")
+    value, suffix = int(literal, 0), _text(node)[len(literal) :]
+    if literal.startswith("0x"):
+        bit = zlib.crc32(literal.encode()) % (4 * len(literal[2:]))
+        others = [f"{value ^ 1 << bit:#0{len(literal)}x}"]
+    else:
+        others = [str(other) for other in (value + 1, value - 1) if value or other > 0]
+    for other in others:
+        yield "constant" if in_table else "number", node, other + suffix
+
+
+def _changes(node: Node, in_table: bool = False) -> Iterator[Change]:
+    """The kind, node and new text of each mutation at or below this node."""
+    operator = node.child_by_field_name("operator")
+    if node.type == "number_literal":
+        yield from _number(node, in_table)
+    elif node.type == "identifier" and _text(node) in OTHER_NAMES:
+        yield "formula" if in_table else "name", node, OTHER_NAMES[_text(node)]
+    elif node.type == "unary_expression" and operator:
+        yield "operator", operator, ""
+    elif node.type != "pointer_expression" and operator and _text(operator) in OTHER_OPERATORS:
+        yield "operator", operator, OTHER_OPERATORS[_text(operator)]
+    elif node.type in ("expression_statement", "break_statement", "continue_statement"):
+        yield "statement", node, ";"
+    elif node.type in ("if_statement", "conditional_expression") and (
+        condition := node.child_by_field_name("condition")
+    ):
+        yield from (("condition", condition, forced) for forced in ("(0)", "(1)"))
+
+    # Sizes and offsets are left alone: more room, or another order, changes nothing.
+    if node.type not in ("array_declarator", "enum_specifier", "type_definition"):
+        for child in node.children:
+            yield from _changes(child, in_table or node.type == "initializer_list")
+
+
+def _name(definition: Node) -> str:
+    while inner := definition.child_by_field_name("declarator"):
+        definition = inner
+    return _text(definition)
+
+
+def edits(text: str) -> Iterator[Edit]:
+    """text must be ASCII, so that the parser's offsets are its own."""
+    text = without_comments(text)
+    for match in PARAMETER.finditer(text):
+        for step in (1, -1):
+            yield Edit("number", match[1], *match.span(2), str(int(match[2]) + step))
+    for formula in re.finditer(FORMULA, text, re.DOTALL | re.MULTILINE):
+        for word in re.compile(r"\w+").finditer(text, *formula.span()):
+            if word[0] in OTHER_NAMES:
+                yield Edit("formula", formula[1], *word.span(), OTHER_NAMES[word[0]])
+
+    root = (
+        Parser(Language(tree_sitter_c.language())).parse(blank(UNPARSED, text).encode()).root_node
+    )
+    for definition in root.children:
+        if definition.has_error:
+            raise Fault(f"cannot parse the C at line {definition.start_point.row + 1}")
+        for kind, node, new in _changes(definition):
+            yield Edit(kind, _name(definition), node.start_byte, node.end_byte, new)

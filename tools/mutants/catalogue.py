@@ -1,0 +1,138 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""All mutants of the library, each with a lasting name and the builds that contain it."""
+
+import bisect
+import hashlib
+import re
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tools import host
+from tools.cross import CORES, PROFILES, ROOT, Core, Fault, shell, workdir
+from tools.mutants import assembly, c
+from tools.mutants.edit import Edit, without_comments
+
+CONDITIONAL = re.compile(r"^#(?:if|el|endif)(?:\\\n|.)*\n", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Build:
+    """A C back end, whose suites run on the host, or the assembly of a core."""
+
+    profile: str
+    back_end: str
+
+    @property
+    def on_host(self) -> bool:
+        return self.back_end in host.C_BACK_ENDS
+
+    @property
+    def core(self) -> Core:
+        return CORES["m4" if self.on_host else self.back_end]
+
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return (*PROFILES[self.profile], *host.C_BACK_ENDS.get(self.back_end, ()))
+
+
+BUILDS = [
+    Build(profile, back_end) for profile in PROFILES for back_end in ("c64", "c16", "m4", "m0")
+]
+
+
+@dataclass(frozen=True)
+class Mutant:
+    name: str  # holds no line number, so that it outlasts changes elsewhere in the file
+    file: str
+    line: int
+    edit: Edit
+    builds: tuple[Build, ...]
+
+    def plant(self, root: Path) -> Path:
+        """A copy of the library at root, with this fault."""
+        tree = copy(root)
+        (tree / self.file).write_text(self.edit.apply((root / self.file).read_text()))
+        return tree
+
+
+def copy(root: Path) -> Path:
+    """A new folder with the library's files."""
+    tree = workdir()
+    shutil.copytree(root / "fast", tree / "fast")
+    for name in ("p256-m.c", "p256-m.h"):
+        shutil.copy(root / name, tree)
+    return tree
+
+
+def _sources(root: Path) -> dict[str, str]:
+    paths = [root / "p256-m.c", *sorted(root.glob("fast/*.h"))]
+    return {str(path.relative_to(root)): path.read_text("ascii") for path in paths}
+
+
+def _regions(root: Path) -> dict[str, dict[int, list[Build]]]:
+    """For each file, the offsets after its conditionals, and the builds that compile from there."""
+    tree, regions = copy(root), {}
+    for file, text in _sources(root).items():
+        starts = [0, *(match.end() for match in CONDITIONAL.finditer(text))]
+        regions[file] = {start: list[Build]() for start in starts}
+        for start in reversed(starts):
+            text = f'{text[:start]}REGION "{file}" {start}\n{text[start:]}'
+        (tree / file).write_text(text)
+    for build in BUILDS:
+        output = shell(*build.core.compiler(), *build.flags, "-Os", "-E", tree / "p256-m.c")
+        for file, start in re.findall(r'REGION "(\S+)" (\d+)', output):
+            regions[file][int(start)].append(build)
+    return regions
+
+
+def _builds_to_try(edit: Edit, builds: list[Build]) -> tuple[Build, ...]:
+    """C is tried on the host if the host compiles it, and assembly on each core that has it."""
+    on_host = [build for build in builds if build.on_host and "assembly" not in edit.kind]
+    return tuple(on_host or (build for build in builds if not build.on_host))
+
+
+def _describe(edit: Edit, text: str) -> str:
+    """The lines that the edit touches, with [old => new] at its place."""
+    before = text[text.rfind("\n", 0, edit.start) + 1 : edit.start]
+    after = text[edit.end : text.find("\n", edit.end)]
+    marked = f"{before}[{text[edit.start : edit.end]} => {edit.new}]{after}"
+    return " ".join(re.sub(r'\\n"|["\\]', "", marked).split())
+
+
+def every(root: Path = ROOT) -> Iterator[Mutant]:
+    regions, seen = _regions(root), Counter[str]()
+    for file, text in _sources(root).items():
+        starts, code = list(regions[file]), without_comments(text)
+        try:
+            edits = [*c.edits(text), *assembly.edits(text)]
+        except Fault as fault:
+            raise Fault(f"{file}: {fault}") from fault
+        for edit in edits:
+            region = regions[file][starts[bisect.bisect_right(starts, edit.start) - 1]]
+            if builds := _builds_to_try(edit, region):
+                name = f"{file} {builds[0].back_end} {edit.scope}: {_describe(edit, code)}"
+                seen[name] += 1
+                name += f" ({seen[name]})" if seen[name] > 1 else ""
+                yield Mutant(name, file, text.count("\n", 0, edit.start) + 1, edit, builds)
+
+
+def shuffled(mutants: list[Mutant], seed: int) -> list[Mutant]:
+    """An order that takes one from each file, back end and kind in turn.
+
+    It goes by names, so a change to the library moves few mutants in or out of the first N.
+    """
+
+    def lot(mutant: Mutant) -> bytes:
+        return hashlib.sha256(f"{seed} {mutant.name}".encode()).digest()
+
+    turns: dict[tuple[str, str, str], int] = defaultdict(int)
+    ranked = []
+    for mutant in sorted(mutants, key=lot):
+        back_end = "c" if mutant.builds[0].on_host else mutant.builds[0].back_end
+        group = mutant.file, back_end, mutant.edit.kind
+        turns[group] += 1
+        ranked.append((turns[group], mutant))
+    return [mutant for _, mutant in sorted(ranked, key=lambda pair: pair[0])]
