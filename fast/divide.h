@@ -35,17 +35,6 @@ typedef int32_t product_t;
 /* C99 leaves these to the compiler: conversions must wrap, and shifts must keep the sign. */
 typedef char signed_numbers_are_usual[(int32_t)0xfffffffe >> 1 == -1 ? 1 : -1];
 
-/* u and v of the row u + 2^16 v mod 2^32, for u and v in (-2^15, 2^15]. */
-static inline int32_t low_entry(uint32_t row)
-{
-    return -(int32_t)(int16_t)(0 - row);
-}
-
-static inline int32_t high_entry(uint32_t row)
-{
-    return -((int32_t)(0x8000 - row) >> 16);
-}
-
 /*
  * Take DIGIT_BITS steps, which the low DIGIT_BITS bits of f and g decide. zeta stands for
  * -(delta + 1/2); its new value is returned. With matrix = {u, v, q, r},
@@ -54,73 +43,25 @@ static inline int32_t high_entry(uint32_t row)
  *
  * and neither |u| + |v| nor |q| + |r| exceeds 2^DIGIT_BITS.
  */
-static NOINLINE uint32_t divsteps(int32_t matrix[4], uint32_t zeta, uint32_t f, uint32_t g)
-{
-    matrix[0] = matrix[3] = 1;
-    matrix[1] = matrix[2] = 0;
-    for (unsigned done = 0; done < DIGIT_BITS; done += 15) {
-        /*
-         * For 15 steps a row fits one word, as u + 2^16 v. Its entries are in (-2^15, 2^15], since
-         * only a row that is doubled in every step, and so positive, reaches 2^15 in one entry.
-         */
-        uint32_t uv = 1, qr = (uint32_t)1 << 16;
-
-        for (unsigned i = 15; i > 0; i--) {
-            const uint32_t swap = sign_mask(zeta & g << 31);
-            uint32_t factor = (g & 1) | swap; /* -1 on a swap, else g mod 2 */
-
-            BARRIER(factor);
-            g += factor * f;
-            qr += factor * uv;
-            /* On a swap, f + (g - f) is the old g. In place of halving (q, r), double (u, v). */
-            f -= swap * g;
-            uv = (uv - swap * qr) << 1;
-            g >>= 1;
-            zeta = (zeta ^ swap) - 1;
-        }
-
-        const int32_t u = low_entry(uv), v = high_entry(uv), q = low_entry(qr), r = high_entry(qr);
-
-        for (unsigned column = 0; column < 2; column++) {
-            const int32_t upper = matrix[column], lower = matrix[column + 2];
-
-            matrix[column] = u * upper + v * lower;
-            matrix[column + 2] = q * upper + r * lower;
-        }
-    }
-    return zeta;
-}
+KERNEL uint32_t p256_internal_divsteps(int32_t matrix[4], uint32_t zeta, uint32_t f, uint32_t g);
 
 /*
- * pair = matrix * pair / 2^DIGIT_BITS mod m, for a matrix from divsteps() and two numbers of size
+ * pair = matrix * pair / 2^DIGIT_BITS mod m, for such a matrix and two numbers of size
  * at most S <= 2^262. The results' size is below S + m. A sum that 2^DIGIT_BITS divides, as those
  * for f and g, is divided exactly.
  *
  * With D = 2^DIGIT_BITS, no sum exceeds D (D - 1) + (D - 1)^2 + 2 D, which is below 2 D^2.
  */
-static NOINLINE void transform(digit_t pair[DIGITS][2], const int32_t matrix[4],
-                               const digit_t m[DIGITS], uint32_t minus_inverse)
-{
-    const int32_t u = matrix[0], v = matrix[1], q = matrix[2], r = matrix[3];
-    product_t a = (product_t)u * pair[0][0] + (product_t)v * pair[0][1];
-    product_t b = (product_t)q * pair[0][0] + (product_t)r * pair[0][1];
-    /* The multiples of m that clear the lowest digits. */
-    const int32_t j = (int32_t)((uint32_t)a * minus_inverse & DIGIT_MASK);
-    const int32_t k = (int32_t)((uint32_t)b * minus_inverse & DIGIT_MASK);
+KERNEL void p256_internal_transform(digit_t pair[DIGITS][2], const int32_t matrix[4],
+                                    const digit_t m[DIGITS], uint32_t minus_inverse);
 
-    a = (a + (product_t)j * m[0]) >> DIGIT_BITS;
-    b = (b + (product_t)k * m[0]) >> DIGIT_BITS;
-    for (unsigned i = 1; i < DIGITS; i++) {
-        a += (product_t)u * pair[i][0] + (product_t)v * pair[i][1] + (product_t)j * m[i];
-        b += (product_t)q * pair[i][0] + (product_t)r * pair[i][1] + (product_t)k * m[i];
-        pair[i - 1][0] = (digit_t)((uint32_t)a & DIGIT_MASK);
-        pair[i - 1][1] = (digit_t)((uint32_t)b & DIGIT_MASK);
-        a >>= DIGIT_BITS;
-        b >>= DIGIT_BITS;
-    }
-    pair[DIGITS - 1][0] = (digit_t)a;
-    pair[DIGITS - 1][1] = (digit_t)b;
-}
+#if P256_BACKEND == P256_BACKEND_UMAAL
+#include "divide-umaal.h"
+#elif P256_BACKEND == P256_BACKEND_MUL32
+#include "divide-mul32.h"
+#else
+#include "divide-c.h"
+#endif
 
 /* The 32 bits of x from bit `at` up, for at < 256. */
 static NOINLINE uint32_t limbs_bits(const uint32_t x[LIMBS], unsigned at)
@@ -144,9 +85,9 @@ static NOINLINE void divide(uint32_t z[LIMBS], const uint32_t y[LIMBS], const st
     }
     for (unsigned done = 0; done < DIVSTEPS; done += DIGIT_BITS) {
         YIELD();
-        zeta = divsteps(matrix, zeta, (uint32_t)fg[0][0], (uint32_t)fg[0][1]);
-        transform(fg, matrix, modulus, m->minus_inverse);
-        transform(de, matrix, modulus, m->minus_inverse);
+        zeta = p256_internal_divsteps(matrix, zeta, (uint32_t)fg[0][0], (uint32_t)fg[0][1]);
+        p256_internal_transform(fg, matrix, modulus, m->minus_inverse);
+        p256_internal_transform(de, matrix, modulus, m->minus_inverse);
     }
 
     /* Now f = +-1 and the quotient is d f; or else y = 0 and d = 0. */

@@ -8,12 +8,14 @@
 static NOINLINE void scalar_multiply(uint32_t z[LIMBS], const uint32_t x[LIMBS],
                                      const uint32_t y[LIMBS])
 {
-    /* Horner's rule on halves of limbs. Each pass leaves z in [0, 2^257), as 2^256 - n < 2^224. */
+    const uint32_t mask = ((uint32_t)1 << 26) - 1;
+
+    /* Horner's rule, 26 bits at a time. Each pass leaves z in [0, 2^257), as 2^256 - n < 2^224. */
     limbs_clear(z);
-    for (unsigned at = 256; at > 0;) {
-        at -= 16;
-        limbs_add_multiple(z, z, 0xffff);
-        limbs_add_multiple(z, x, limbs_bits(y, at) & 0xffff);
+    for (unsigned at = 260; at > 0;) {
+        at -= 26;
+        limbs_add_multiple(z, z, mask);
+        limbs_add_multiple(z, x, limbs_bits(y, at) & mask);
         limbs_add_multiple(z, modulus_n.limbs, 0 - z[TOP]);
     }
     limbs_reduce(z, &modulus_n);
@@ -76,11 +78,10 @@ static NOINLINE uint32_t field_equal_var(const uint32_t x[TOP], const uint32_t y
 /* Q = Q + the point of a digit. It gets no input wrong. */
 static NOINLINE void point_add_var(uint32_t *w, const uint32_t *table, uint32_t digit)
 {
-    /* Scan only the entry's group of four. */
-    const uint32_t skipped = (digit ^ sign_mask(digit)) & ~(uint32_t)3;
+    const uint32_t negative = 0 - (digit >> 31);
 
     YIELD();
-    p256_internal_select(w + X2, table + skipped * ENTRY_LIMBS, 4, digit ^ skipped);
+    p256_internal_select(w + X2, table + (digit ^ negative) * ENTRY_LIMBS, 1, negative);
     if (w[Z1] == 0 && !limbs_nonzero(w + Z1)) {
         point_start(w);
         return;

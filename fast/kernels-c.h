@@ -18,7 +18,7 @@ static NOINLINE void p256_field_half(uint32_t z[TOP], const uint32_t x[TOP])
 }
 
 /* The contract is in points.h. */
-static NOINLINE void p256_internal_select(uint32_t *z, const uint32_t *table, uint32_t count,
+KERNEL void p256_internal_select(uint32_t *z, const uint32_t *table, uint32_t count,
                                           uint32_t digit)
 {
     const uint32_t negative = sign_mask(digit), entry = digit ^ negative;

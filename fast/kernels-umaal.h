@@ -381,8 +381,10 @@ __asm__(
     /* The contract is in points.h. One pass gathers x, and a second y. */
     "p256_begin p256_internal_select                         \n"
     "   push    {r4-r11, lr}                                 \n"
-    "   add     r2, r1, r2, lsl #6                           \n"
     "   asr     r12, r3, #31                                 \n"
+    "   cmp     r2, #1                                       \n"
+    "   beq     4f                                           \n"
+    "   add     r2, r1, r2, lsl #6                           \n"
     "   eor     r3, r3, r12                                  \n"
     "   movs    r4, #1                                       \n"
     "   lsl     r3, r4, r3                                   \n" /* a bit for the entry */
@@ -406,6 +408,10 @@ __asm__(
     "   adds    r0, r0, #36                                  \n"
     "   adds    r1, r1, #32                                  \n"
     "   b       1b                                           \n"
+    "4: ldm     r1!, {r4-r11}                                \n" /* a table of one entry */
+    "   stm     r0, {r4-r11}                                 \n"
+    "   adds    r0, r0, #36                                  \n"
+    "   ldm     r1, {r4-r11}                                 \n"
     "3:                                                      \n"
     "   .irp w, r4, r5, r6, r7, r8, r9, r10, r11             \n" /* p - y = ~y + (p + 1) mod W^8 */
     "   eor     \\w, \\w, r12                                \n"

@@ -16,11 +16,14 @@
 #if defined(__clang__) || !defined(__OPTIMIZE_SIZE__) || !HAVE_ASSEMBLY
 #define STACK_TO_CLEAR 1792
 #else
-#define STACK_TO_CLEAR 1472
+#define STACK_TO_CLEAR 1456
 #endif
 
 /* clang-format off */
 #if HAVE_ASSEMBLY
+
+/* Starts the declaration of a function that each back end defines in its own way. */
+#define KERNEL extern
 
 __asm__(
     ".syntax unified                                         \n"
@@ -100,8 +103,8 @@ __asm__(
     ".endm                                                   \n"
 );
 
-#define FORMULA(name, body) \
-    void name(uint32_t *w); \
+#define FORMULA(name, body)        \
+    KERNEL void name(uint32_t *w); \
     __asm__("p256_formula_begin " #name "\n" body "p256_formula_end " #name "\n");
 
 #define F_CALL(...) "p256_call " #__VA_ARGS__ "\n"
@@ -113,8 +116,10 @@ __asm__(
 
 #else
 
+#define KERNEL static NOINLINE
+
 /* The core has the other C kernels, and kernels-c.h the halving. */
-#define FORMULA(name, body) static NOINLINE void name(uint32_t *w) { body }
+#define FORMULA(name, body) KERNEL void name(uint32_t *w) { body }
 
 #define F_MUL(z, x, y) p256_field_mul(w + (z), w + (x), w + (y));
 #define F_SQR(z, x) F_MUL(z, x, x)

@@ -88,22 +88,42 @@ static NOINLINE uint32_t comb_digit(const uint32_t k[LIMBS], unsigned j)
     return teeth - COMB_ENTRIES;
 }
 
+/* T = the point of c(j) 2^(26 block) for SCALAR, where j = column + 26 block. */
+static NOINLINE void comb_select(uint32_t *w, unsigned column, unsigned block)
+{
+    p256_internal_select(w + X2, comb_table[block], COMB_ENTRIES,
+                         comb_digit(w + SCALAR, column + block * COMB_COLUMNS));
+}
+
+/*
+ * A step takes a G to (a + u) G, to (2a + u) G by a co-Z addition, and last to (2a + u + c) G.
+ * Here u, from the second block, is a multiple of 4 but not of n; and a and c are odd. All but the
+ * last a are below n / 2 + 2^236 in size, and u and c below 2^235.
+ *
+ * The first addition would fail if a + u or a - u were 0 mod n. They are odd and smaller than n.
+ * The second would fail if u or 2a + u were. That is twice an odd number, and smaller than 2n.
+ * The third would fail if 2a + u + c or 2a + u - c were. They are odd, so that means +-n, and
+ * before the last step they are too small. In the last they are k' and k' - 2c, and |k'| < n.
+ *
+ * By symmetry, that leaves k' = n + 2c with c < 0, which is to say s(208) = -1. But bits 192 to
+ * 223 of n are clear and bit 191 is set, so n - 2^209 +- 2^158 has bit 209 set, and s(208) = +1.
+ */
 static void multiply_base(uint32_t *w)
 {
+    unsigned column = COMB_COLUMNS - 1;
+
     scalar_recode(w + SCALAR, COMB_TEETH * COMB_SPACING);
-    for (unsigned column = COMB_COLUMNS; column-- > 0;) {
-        for (unsigned block = 0; block < COMB_BLOCKS; block++) {
-            p256_internal_select(w + X2, comb_table[block], COMB_ENTRIES,
-                                 comb_digit(w + SCALAR, column + block * COMB_COLUMNS));
-            if (column == COMB_COLUMNS - 1 && block == 0) {
-                point_start(w);
-            } else {
-                point_add_affine(w);
-            }
+    comb_select(w, column, 1);
+    point_start(w);
+    for (;;) {
+        comb_select(w, column, 0);
+        point_add_affine(w);
+        if (column-- == 0) {
+            break;
         }
-        if (column > 0) {
-            point_double(w);
-        }
+        comb_select(w, column, 1);
+        point_add_affine(w);
+        p256_internal_add(w);
     }
     point_to_affine(w);
 }

@@ -100,12 +100,10 @@ static const uint16_t formula_to_plain[] = {
 #define ENTRY_LIMBS (2 * TOP)
 
 /*
- * The two slots at z = the point of a digit, which may be secret: every entry is read. count is 4,
- * 8 or 16, and z is outside the table.
+ * The two slots at z = the point of a digit, which may be secret: every entry is read. count is 1,
+ * 4, 8 or 16, and z is outside the table.
  */
-#if HAVE_ASSEMBLY
-void p256_internal_select(uint32_t *z, const uint32_t *table, uint32_t count, uint32_t digit);
-#endif
+KERNEL void p256_internal_select(uint32_t *z, const uint32_t *table, uint32_t count, uint32_t digit);
 
 /* z = x, eight limbs. The stores are volatile, or a compiler might call memcpy. */
 static NOINLINE void field_copy(uint32_t z[TOP], const uint32_t x[TOP])

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+
+/* The division's two kernels in C. divide.h has their contracts. */
+
+/*
+ * For 15 steps, a row (u, v) of the matrix is packed in one word, as -(u + 2^16 v). An entry
+ * reaches 2^15 in size only if it starts as one of the identity's ones, and is doubled in every
+ * step. So none is -2^15, and each negated entry fits 16 signed bits. These two unpack u and v.
+ */
+static inline int32_t low_entry(uint32_t row)
+{
+    return -(int32_t)(int16_t)row;
+}
+
+static inline int32_t high_entry(uint32_t row)
+{
+    return -((int32_t)(row + 0x8000) >> 16);
+}
+
+KERNEL uint32_t p256_internal_divsteps(int32_t matrix[4], uint32_t zeta, uint32_t f, uint32_t g)
+{
+    matrix[0] = matrix[3] = 1;
+    matrix[1] = matrix[2] = 0;
+    for (unsigned done = 0; done < DIGIT_BITS; done += 15) {
+        uint32_t uv = 0xffffffff, qr = 0xffff0000; /* the identity */
+
+        for (unsigned i = 15; i > 0; i--) {
+            const uint32_t swap = sign_mask(zeta & g << 31);
+            uint32_t factor = (g & 1) | swap; /* -1 on a swap, else g mod 2 */
+
+            BARRIER(factor);
+            g += factor * f;
+            qr += factor * uv;
+            /* On a swap, f + (g - f) is the old g. In place of halving (q, r), double (u, v). */
+            f -= swap * g;
+            uv = (uv - swap * qr) << 1;
+            g >>= 1;
+            zeta = (zeta ^ swap) - 1;
+        }
+
+        const int32_t u = low_entry(uv), v = high_entry(uv), q = low_entry(qr), r = high_entry(qr);
+
+        for (unsigned column = 0; column < 2; column++) {
+            const int32_t upper = matrix[column], lower = matrix[column + 2];
+
+            matrix[column] = u * upper + v * lower;
+            matrix[column + 2] = q * upper + r * lower;
+        }
+    }
+    return zeta;
+}
+
+KERNEL void p256_internal_transform(digit_t pair[DIGITS][2], const int32_t matrix[4],
+                               const digit_t m[DIGITS], uint32_t minus_inverse)
+{
+    const int32_t u = matrix[0], v = matrix[1], q = matrix[2], r = matrix[3];
+    product_t a = (product_t)u * pair[0][0] + (product_t)v * pair[0][1];
+    product_t b = (product_t)q * pair[0][0] + (product_t)r * pair[0][1];
+    /* The multiples of m that clear the lowest digits. */
+    const int32_t j = (int32_t)((uint32_t)a * minus_inverse & DIGIT_MASK);
+    const int32_t k = (int32_t)((uint32_t)b * minus_inverse & DIGIT_MASK);
+
+    a = (a + (product_t)j * m[0]) >> DIGIT_BITS;
+    b = (b + (product_t)k * m[0]) >> DIGIT_BITS;
+    for (unsigned i = 1; i < DIGITS; i++) {
+        a += (product_t)u * pair[i][0] + (product_t)v * pair[i][1] + (product_t)j * m[i];
+        b += (product_t)q * pair[i][0] + (product_t)r * pair[i][1] + (product_t)k * m[i];
+        pair[i - 1][0] = (digit_t)((uint32_t)a & DIGIT_MASK);
+        pair[i - 1][1] = (digit_t)((uint32_t)b & DIGIT_MASK);
+        a >>= DIGIT_BITS;
+        b >>= DIGIT_BITS;
+    }
+    pair[DIGITS - 1][0] = (digit_t)a;
+    pair[DIGITS - 1][1] = (digit_t)b;
+}

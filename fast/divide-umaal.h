@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+
+/*
+ * The division's two kernels for cores with UMAAL, on digits of 30 bits. They follow the C calling
+ * convention. divide.h has their contracts, and divide-c.h the same steps in C.
+ */
+
+/* clang-format off */
+__asm__(
+    /* One step on r1 = zeta, r2 = f, r3 = g, and the packed rows r4 = -(u, v) and r5 = -(q, r). */
+    ".macro m4_divstep                                       \n"
+    "   sbfx    r6, r3, #0, #1                               \n" /* -1 if g is odd */
+    "   and     r7, r6, r1, asr #31                          \n" /* -1 on a swap */
+    "   sub     r6, r6, r7, lsl #1                           \n" /* minus the factor */
+    "   mls     r3, r6, r2, r3                               \n"
+    "   mls     r5, r6, r4, r5                               \n"
+    "   mls     r2, r7, r3, r2                               \n"
+    "   mls     r4, r7, r5, r4                               \n"
+    "   lsls    r4, r4, #1                                   \n"
+    "   lsrs    r3, r3, #1                                   \n"
+    "   eors    r1, r1, r7                                   \n"
+    "   subs    r1, r1, #1                                   \n"
+    ".endm                                                   \n"
+
+    /* low and row = the two entries of a packed row. */
+    ".macro m4_unpack low, row                               \n"
+    "   sxth    \\low, \\row                                 \n"
+    "   subs    \\row, \\row, \\low                          \n"
+    "   asrs    \\row, \\row, #16                            \n"
+    ".endm                                                   \n"
+
+    /* The word at [r0, #at] = a b + c d. Destroys r12. */
+    ".macro m4_dot at, a, b, c, d                            \n"
+    "   mul     r12, \\a, \\b                                \n"
+    "   mla     r12, \\c, \\d, r12                           \n"
+    "   str     r12, [r0, #\\at]                             \n"
+    ".endm                                                   \n"
+);
+
+__asm__(
+    /* The product of the negated matrices of two runs of 15 steps. */
+    "p256_begin p256_internal_divsteps                       \n"
+    "   push    {r4-r9, lr}                                  \n"
+    "   mov     lr, #2                                       \n"
+    "1: mov     r8, r4                                       \n" /* on the second run, the first's rows */
+    "   mov     r9, r5                                       \n"
+    "   mvn     r4, #0                                       \n"
+    "   lsls    r5, r4, #16                                  \n"
+    "   mov     r12, #3                                      \n"
+    "2:                                                      \n"
+    "   .rept   5                                            \n"
+    "   m4_divstep                                           \n"
+    "   .endr                                                \n"
+    "   subs    r12, r12, #1                                 \n"
+    "   bne     2b                                           \n"
+    "   subs    lr, lr, #1                                   \n"
+    "   bne     1b                                           \n"
+    "   m4_unpack r2, r4                                     \n"
+    "   m4_unpack r3, r5                                     \n"
+    "   m4_unpack r6, r8                                     \n"
+    "   m4_unpack r7, r9                                     \n"
+    "   m4_dot  0, r2, r6, r4, r7                            \n"
+    "   m4_dot  4, r2, r8, r4, r9                            \n"
+    "   m4_dot  8, r3, r6, r5, r7                            \n"
+    "   m4_dot  12, r3, r8, r5, r9                           \n"
+    "   movs    r0, r1                                       \n"
+    "   pop     {r4-r9, pc}                                  \n"
+    "p256_end p256_internal_divsteps                         \n"
+);
+
+__asm__(
+    /* (low, high) >>= 30, keeping the sign */
+    ".macro m4_drop_digit low, high                          \n"
+    "   lsrs    \\low, \\low, #30                            \n"
+    "   orr     \\low, \\low, \\high, lsl #2                 \n"
+    "   asrs    \\high, \\high, #30                          \n"
+    ".endm                                                   \n"
+
+    /* The sums are a = (r4, r5) and b = (r6, r7). r8-r11 = u, v, q, r; lr = j and r3 = k. */
+    "p256_begin p256_internal_transform                      \n"
+    "   add     r12, r0, #64                                 \n" /* the pair's top digits */
+    "   push    {r4-r12, lr}                                 \n"
+    "   ldm     r1, {r8-r11}                                 \n"
+    "   ldm     r0, {r1, r12}                                \n"
+    "   smull   r4, r5, r8, r1                               \n"
+    "   smlal   r4, r5, r9, r12                              \n"
+    "   smull   r6, r7, r10, r1                              \n"
+    "   smlal   r6, r7, r11, r12                             \n"
+    "   mul     lr, r4, r3                                   \n"
+    "   mul     r3, r6, r3                                   \n"
+    "   bic     lr, lr, #0xc0000000                          \n"
+    "   bic     r3, r3, #0xc0000000                          \n"
+    "   ldr     r1, [r2], #4                                 \n"
+    "   smlal   r4, r5, lr, r1                               \n"
+    "   smlal   r6, r7, r3, r1                               \n"
+    "   m4_drop_digit r4, r5                                 \n"
+    "   m4_drop_digit r6, r7                                 \n"
+    "1: ldr     r1, [r0, #8]                                 \n"
+    "   ldr     r12, [r0, #12]                               \n"
+    "   smlal   r4, r5, r8, r1                               \n"
+    "   smlal   r4, r5, r9, r12                              \n"
+    "   smlal   r6, r7, r10, r1                              \n"
+    "   smlal   r6, r7, r11, r12                             \n"
+    "   ldr     r12, [sp, #32]                               \n"
+    "   ldr     r1, [r2], #4                                 \n"
+    "   smlal   r4, r5, lr, r1                               \n"
+    "   smlal   r6, r7, r3, r1                               \n"
+    "   bic     r1, r6, #0xc0000000                          \n"
+    "   str     r1, [r0, #4]                                 \n"
+    "   bic     r1, r4, #0xc0000000                          \n"
+    "   str     r1, [r0], #8                                 \n"
+    "   m4_drop_digit r4, r5                                 \n"
+    "   m4_drop_digit r6, r7                                 \n"
+    "   cmp     r0, r12                                      \n"
+    "   bne     1b                                           \n"
+    "   str     r4, [r0]                                     \n"
+    "   str     r6, [r0, #4]                                 \n"
+    "   pop     {r4-r12, pc}                                 \n"
+    "p256_end p256_internal_transform                        \n"
+);
+/* clang-format on */
