@@ -101,12 +101,14 @@
 
 /* Each routine has a section, so that the linker can drop it, and is global, so that LTO links. */
 #ifdef __thumb__
+#define ASM_ALIGN ".balign 2\n"
 #define ASM_STATE ".thumb\n .thumb_func\n"
 #else
+#define ASM_ALIGN ".balign 4\n"
 #define ASM_STATE ".arm\n"
 #endif
 #define ASM_SECTION(name) \
-    ".pushsection .text." name ", \"ax\", %progbits\n .syntax unified\n .balign 4\n"
+    ".pushsection .text." name ", \"ax\", %progbits\n .syntax unified\n " ASM_ALIGN
 #define ASM_BEGIN(name) \
     ".global " name "\n .hidden " name "\n .type " name ", %function\n" ASM_STATE name ":\n"
 #define ASM_END(name) ".size " name ", . - " name "\n"
@@ -131,6 +133,9 @@ int p256_internal_sign(uint8_t sig[64], const uint8_t priv[32], const uint8_t *h
 #define LIMBS 9
 #define TOP 8
 
+/* C leaves these two to the compiler; every one for a two's complement machine agrees. */
+typedef char p256_signed_shifts_and_casts_wrap[-3 >> 1 == -2 && (int32_t)0xffffffff == -1 ? 1 : -1];
+
 struct modulus {
     uint32_t limbs[LIMBS];
     uint32_t minus_inverse; /* -1 / modulus mod 2^32 */
@@ -150,13 +155,13 @@ static const struct modulus modulus_n = {
 };
 /* clang-format on */
 
-/* All ones if the top bit of x is set, else 0. The compiler cannot turn this into a branch. */
+/* All ones if the top bit of x is set, else 0. The compiler sees neither x nor the mask. */
 static inline uint32_t sign_mask(uint32_t x)
 {
-    uint32_t mask = 0 - (x >> 31);
-
-    BARRIER(mask);
-    return mask;
+    BARRIER(x);
+    x = 0 - (x >> 31);
+    BARRIER(x);
+    return x;
 }
 
 /*
@@ -178,35 +183,66 @@ NOINLINE void p256_internal_wipe(void *buffer, size_t size)
     }
 }
 
-/* x * y + z + *carry, which fits two limbs: returns the low one, and *carry is the high one. */
+/*
+ * limbs_add_multiple(z, x, factor): z += factor * x mod 2^288
+ *
+ * |factor| <= 2^FACTOR_BITS, and may be secret. z may be x. Each back end has its own.
+ */
 #if P256_BACKEND == P256_BACKEND_UMAAL
-static inline uint32_t multiply_add(uint32_t x, uint32_t y, uint32_t z, uint32_t *carry)
-{
-    uint32_t high = *carry;
+#define FACTOR_BITS 26
+#define limbs_add_multiple p256_internal_add_multiple
+void limbs_add_multiple(uint32_t z[LIMBS], const uint32_t x[LIMBS], int32_t factor);
 
-    __asm__("umaal %0, %1, %2, %3" : "+r"(z), "+r"(high) : "r"(x), "r"(y));
-    *carry = high;
-    return z;
-}
+/* clang-format off */
+__asm__(
+    ASM_SECTION("p256_internal_add_multiple")
+    ASM_BEGIN("p256_internal_add_multiple")
+    "   push    {r4-r9, lr}         \n"
+    "   asrs    r3, r2, #31         \n" /* a negative factor gives |factor| (~x + 1) */
+    "   eors    r2, r2, r3          \n"
+    "   subs    r2, r2, r3          \n"
+    "   and     r12, r2, r3         \n" /* the carry */
+    "   add     lr, r1, #36         \n"
+    "1: ldm     r1!, {r4-r6}        \n"
+    "   ldm     r0, {r7-r9}         \n"
+    "   eors    r4, r4, r3          \n"
+    "   eors    r5, r5, r3          \n"
+    "   eors    r6, r6, r3          \n"
+    "   umaal   r7, r12, r4, r2     \n"
+    "   umaal   r8, r12, r5, r2     \n"
+    "   umaal   r9, r12, r6, r2     \n"
+    "   stm     r0!, {r7-r9}        \n"
+    "   cmp     r1, lr              \n"
+    "   bne     1b                  \n"
+    "   pop     {r4-r9, pc}         \n"
+    ASM_END("p256_internal_add_multiple")
+    ASM_SECTION_END);
+/* clang-format on */
+
 #elif P256_BACKEND == P256_BACKEND_C64
-static inline uint32_t multiply_add(uint32_t x, uint32_t y, uint32_t z, uint32_t *carry)
+#define FACTOR_BITS 26
+static NOINLINE void limbs_add_multiple(uint32_t z[LIMBS], const uint32_t x[LIMBS], int32_t factor)
 {
-    const uint64_t sum = (uint64_t)x * y + z + *carry;
+    int64_t sum = 0;
 
-    *carry = (uint32_t)(sum >> 32);
-    return (uint32_t)sum;
+    for (unsigned i = 0; i < LIMBS; i++) {
+        sum = (int64_t)x[i] * factor + z[i] + (sum >> 32);
+        z[i] = (uint32_t)sum;
+    }
 }
 #else
-static inline uint32_t multiply_add(uint32_t x, uint32_t y, uint32_t z, uint32_t *carry)
+#define FACTOR_BITS 14 /* so that no sum below overflows */
+static NOINLINE void limbs_add_multiple(uint32_t z[LIMBS], const uint32_t x[LIMBS], int32_t factor)
 {
-    /* The same identity on halves: a product and two more halves never overflow. */
-    const uint32_t x0 = x & 0xffff, x1 = x >> 16, y0 = y & 0xffff, y1 = y >> 16;
-    const uint32_t low = x0 * y0 + (z & 0xffff) + (*carry & 0xffff);
-    const uint32_t left = x1 * y0 + (z >> 16) + (low >> 16);
-    const uint32_t right = x0 * y1 + (*carry >> 16) + (left & 0xffff);
+    int32_t high = 0;
 
-    *carry = x1 * y1 + (left >> 16) + (right >> 16);
-    return right << 16 | (low & 0xffff);
+    for (unsigned i = 0; i < LIMBS; i++) {
+        const int32_t low =
+            (int32_t)(x[i] & 0xffff) * factor + (int32_t)(z[i] & 0xffff) + (high >> 16);
+
+        high = (int32_t)(x[i] >> 16) * factor + (int32_t)(z[i] >> 16) + (low >> 16);
+        z[i] = (uint32_t)high << 16 | ((uint32_t)low & 0xffff);
+    }
 }
 #endif
 
@@ -218,30 +254,12 @@ static NOINLINE void limbs_clear(uint32_t z[LIMBS])
     }
 }
 
-/* z = x mod 2^256 if mask is all ones, z mod 2^256 if it is 0. x needs no top limb. */
-static NOINLINE void limbs_select(uint32_t z[LIMBS], const uint32_t x[TOP], uint32_t mask)
-{
-    for (unsigned i = 0; i < TOP; i++) {
-        z[i] ^= (z[i] ^ x[i]) & mask;
-    }
-    z[TOP] = 0;
-}
-
-/* z = x mod 2^256. x needs no top limb. z must have been written before. */
+/* z = x mod 2^256. x needs no top limb. */
 static NOINLINE void limbs_copy(uint32_t z[LIMBS], const uint32_t x[TOP])
 {
-    limbs_select(z, x, 0xffffffff);
-}
-
-/* z += factor * x mod 2^288, where factor is in two's complement. z may be x. */
-static NOINLINE void limbs_add_multiple(uint32_t z[LIMBS], const uint32_t x[LIMBS], uint32_t factor)
-{
-    /* A negative factor gives |factor| * (~x + 1). */
-    const uint32_t negative = sign_mask(factor), magnitude = (factor ^ negative) - negative;
-    uint32_t carry = magnitude & negative;
-
-    for (unsigned i = 0; i < LIMBS; i++) {
-        z[i] = multiply_add(x[i] ^ negative, magnitude, z[i], &carry);
+    z[TOP] = 0;
+    for (unsigned i = 0; i < TOP; i++) {
+        ((volatile uint32_t *)z)[i] = x[i];
     }
 }
 
@@ -253,10 +271,10 @@ static NOINLINE uint32_t limbs_nonzero(const uint32_t x[TOP])
     for (unsigned i = 0; i < TOP; i++) {
         any |= x[i];
     }
-    return sign_mask(any | (0 - any)) & 1;
+    return 0 - sign_mask(any | (0 - any));
 }
 
-/* z = z mod m, in [0, m), for |z| < 2^280. */
+/* z = z mod m, in [0, m), for |z| < 2^269. */
 static NOINLINE void limbs_reduce(uint32_t z[LIMBS], const struct modulus *m)
 {
     /*
@@ -264,11 +282,11 @@ static NOINLINE void limbs_reduce(uint32_t z[LIMBS], const struct modulus *m)
      * more leaves z in (-2m, m). After that the top limb is 0 unless z < 0, and
      * two more rounds bring z up into range.
      */
-    uint32_t factor = ~z[TOP];
+    int32_t factor = -1 - (int32_t)z[TOP];
 
     for (unsigned round = 0; round < 3; round++) {
         limbs_add_multiple(z, m->limbs, factor);
-        factor = 0 - z[TOP];
+        factor = -(int32_t)z[TOP];
     }
 }
 
@@ -286,7 +304,7 @@ static NOINLINE uint32_t limbs_load_below(uint32_t z[LIMBS], const uint8_t bytes
                                           const struct modulus *m)
 {
     limbs_load(z, bytes, 32);
-    limbs_add_multiple(z, m->limbs, 0xffffffff);
+    limbs_add_multiple(z, m->limbs, -1);
     const uint32_t below = z[TOP] >> 31;
     limbs_add_multiple(z, m->limbs, 1);
     return below;
@@ -311,19 +329,19 @@ static NOINLINE uint32_t scalar_load(uint32_t z[LIMBS], const uint8_t bytes[32])
  * number each. These are their offsets.
  */
 enum {
-    X1 = 0 * LIMBS, /* a Jacobian point, which becomes the result */
-    Y1 = 1 * LIMBS,
-    Z1 = 2 * LIMBS,
-    X2 = 3 * LIMBS, /* the point to add to it */
-    Y2 = 4 * LIMBS,
-    T1 = 5 * LIMBS, /* temporaries, which any formula may destroy */
-    T2 = 6 * LIMBS,
-    P3X = 7 * LIMBS, /* three times the peer's point, affine */
-    P3Y = 8 * LIMBS,
-    P1X = 9 * LIMBS, /* the peer's point, affine */
-    P1Y = 10 * LIMBS,
-    SCALAR = 11 * LIMBS, /* what the point is multiplied by */
-    RR = 12 * LIMBS,     /* 2^512 mod p, from point_load() on */
+    SCALAR = 0 * LIMBS, /* what a point is multiplied by */
+    X1 = 1 * LIMBS,     /* a Jacobian point, which becomes the result */
+    Y1 = 2 * LIMBS,
+    Z1 = 3 * LIMBS,
+    X2 = 4 * LIMBS, /* the point to add to it */
+    Y2 = 5 * LIMBS,
+    T1 = 6 * LIMBS, /* temporaries, which any formula may destroy */
+    T2 = 7 * LIMBS,
+    P3X = 8 * LIMBS, /* three times the peer's point, affine */
+    P3Y = 9 * LIMBS,
+    P1X = 10 * LIMBS, /* the peer's point, affine */
+    P1Y = 11 * LIMBS,
+    RR = 12 * LIMBS, /* 2^512 mod p, from point_load() on */
     WORKSPACE_LIMBS = 13 * LIMBS
 };
 
@@ -377,7 +395,24 @@ enum {
     "   umaal   " #a ", " #c ", r2, r12      \n" \
     "   umaal   " #b ", " #c ", r2, lr       \n"
 
-/* The kernels share their ending. A is the number in r4-r11, with C as its ninth limb. */
+/* Here A is the number in r4-r11, with C as its ninth limb. */
+
+/* A = x + y + C by adcs, or x - y + W^8 by subs and sbcs. */
+#define ASM_COMBINE(first, next)        \
+    "   ldm     r1, {r4-r11}        \n" \
+    "   ldm     r2!, {r1, r3, r12}  \n" \
+    "   " first "  r4, r4, r1          \n" \
+    "   " next "  r5, r5, r3          \n" \
+    "   " next "  r6, r6, r12         \n" \
+    "   ldm     r2!, {r1, r3}       \n" \
+    "   " next "  r7, r7, r1          \n" \
+    "   " next "  r8, r8, r3          \n" \
+    "   ldm     r2, {r1-r3}         \n" \
+    "   " next "  r9, r9, r1          \n" \
+    "   " next "  r10, r10, r2        \n" \
+    "   " next "  r11, r11, r3        \n"
+
+/* The three kernels share their ending. */
 __asm__(
     ASM_SECTION("p256_field")
 
@@ -449,32 +484,16 @@ __asm__(
     "   bx      lr                  \n"
     ASM_END("p256_field_mul")
 
-/* A = x + y + C with adcs, or x - y - 1 + C with sbcs. */
-#define ASM_COMBINE(op)                 \
-    "   ldm     r1, {r4-r11}        \n" \
-    "   ldm     r2!, {r1, r3, r12}  \n" \
-    "   " op "  r4, r4, r1          \n" \
-    "   " op "  r5, r5, r3          \n" \
-    "   " op "  r6, r6, r12         \n" \
-    "   ldm     r2!, {r1, r3}       \n" \
-    "   " op "  r7, r7, r1          \n" \
-    "   " op "  r8, r8, r3          \n" \
-    "   ldm     r2, {r1-r3}         \n" \
-    "   " op "  r9, r9, r1          \n" \
-    "   " op "  r10, r10, r2        \n" \
-    "   " op "  r11, r11, r3        \n"
-
     /* z = x + y mod p */
     ASM_BEGIN("p256_field_add")
     "   cmp     r0, r0              \n" /* C = 1 */
-    ASM_COMBINE("adcs")
+    ASM_COMBINE("adcs", "adcs")
     "   b       .Lp256_subtract_p   \n"
     ASM_END("p256_field_add")
 
     /* z = x - y mod p */
     ASM_BEGIN("p256_field_sub")
-    "   cmp     r0, r0              \n"
-    ASM_COMBINE("sbcs")
+    ASM_COMBINE("subs", "sbcs")
     "   sbcs    r1, r1, r1          \n"
     "   b       .Lp256_add_p_if_negative \n"
     ASM_END("p256_field_sub")
@@ -483,33 +502,33 @@ __asm__(
 #elif P256_BACKEND == P256_BACKEND_MUL32
 
 /* A is the number (r8, r9, r10, r3, r4, r5, r6, r7). No load, store, mov or ands changes C. */
-__asm__(
-    ASM_SECTION("p256_field_add")
 
-/* r12 = z, and A with C as its ninth limb = x + y + C with adcs, or x - y - 1 + C with sbcs. */
-#define ASM_COMBINE(op)                 \
+/* r12 = z, and A + C W^8 = x + y + C by adcs, or x - y + W^8 by subs and sbcs. */
+#define ASM_COMBINE(first, next)        \
     "   mov     r12, r0             \n" \
     "   ldm     r1!, {r3-r5}        \n" \
     "   ldm     r2!, {r0, r6, r7}   \n" \
-    "   " op "  r3, r3, r0          \n" \
-    "   " op "  r4, r4, r6          \n" \
-    "   " op "  r5, r5, r7          \n" \
+    "   " first "  r3, r3, r0          \n" \
+    "   " next "  r4, r4, r6          \n" \
+    "   " next "  r5, r5, r7          \n" \
     "   mov     r8, r3              \n" \
     "   mov     r9, r4              \n" \
     "   mov     r10, r5             \n" \
     "   ldm     r1!, {r3-r7}        \n" \
     "   ldm     r2!, {r0, r1}       \n" \
-    "   " op "  r3, r3, r0          \n" \
-    "   " op "  r4, r4, r1          \n" \
+    "   " next "  r3, r3, r0          \n" \
+    "   " next "  r4, r4, r1          \n" \
     "   ldm     r2, {r0-r2}         \n" \
-    "   " op "  r5, r5, r0          \n" \
-    "   " op "  r6, r6, r1          \n" \
-    "   " op "  r7, r7, r2          \n"
+    "   " next "  r5, r5, r0          \n" \
+    "   " next "  r6, r6, r1          \n" \
+    "   " next "  r7, r7, r2          \n"
 
+__asm__(
+    ASM_SECTION("p256_field_add")
     /* z = x + y mod p, from (x + y + 1) - (p + 1). Here y may also be p. */
     ASM_BEGIN("p256_field_add")
     "   cmp     r0, r0              \n" /* C = 1 */
-    ASM_COMBINE("adcs")
+    ASM_COMBINE("adcs", "adcs")
     "   sbcs    r0, r0, r0          \n" /* r0 = C - 1 */
     "   movs    r1, #0              \n"
     "   movs    r2, #1              \n"
@@ -524,8 +543,7 @@ __asm__(
 
     /* z = x - y mod p */
     ASM_BEGIN("p256_field_sub")
-    "   cmp     r0, r0              \n"
-    ASM_COMBINE("sbcs")
+    ASM_COMBINE("subs", "sbcs")
     "   sbcs    r0, r0, r0          \n"
 
     /* z = A + r0 W^8 mod p, for a value in [-p, p). So r0 is 0 or -1, and masks p. */
@@ -586,9 +604,7 @@ __asm__(
     "   mov     r8, r2              \n" /* v = v0 + v1 2^16, with r8 = v0 and r9 = v1 */
     "   mov     r9, r3              \n"
     "   movs    r7, #0              \n" /* the row's carry */
-    "2:                             \n"
-    "   .rept   2                   \n" /* (*r0, r7) = *r1 v + *r0 + r7 */
-    "   ldm     r1!, {r2}           \n" /* x0 + x1 2^16 */
+    "2: ldm     r1!, {r2}           \n" /* x0 + x1 2^16; (*r0, r7) = *r1 v + *r0 + r7 */
     "   uxth    r3, r2              \n"
     "   lsrs    r2, r2, #16         \n"
     "   mov     r4, r8              \n"
@@ -612,7 +628,6 @@ __asm__(
     "   movs    r7, #0              \n"
     "   adcs    r7, r7, r2          \n"
     "   stm     r0!, {r4}           \n"
-    "   .endr                       \n"
     "   cmp     r1, r10             \n"
     "   bne     2b                  \n"
     "   str     r7, [r0]            \n"
@@ -664,6 +679,7 @@ __asm__(
 
 #if P256_BACKEND == P256_BACKEND_UMAAL
 #define ASM_SAVE "push {r0, r1, r4-r11, lr}\n"
+#define ASM_FETCH "ldrh r4, [r3], #2\n"
 #define ASM_RESTORE "pop {r0, r1, r4-r11, pc}\n"
 #define ASM_SLOT(reg, bit)                       \
     "   ubfx    " #reg ", r4, #" #bit ", #4  \n" \
@@ -673,6 +689,7 @@ __asm__(
     "push {r4-r7, lr}\n"                                      \
     "mov r4, r8\n mov r5, r9\n mov r6, r10\n mov r7, r11\n"   \
     "push {r0, r1, r4-r7}\n"
+#define ASM_FETCH "ldrh r4, [r3]\n adds r3, #2\n"
 #define ASM_RESTORE                                           \
     "pop {r0, r1, r4-r7}\n"                                   \
     "mov r8, r4\n mov r9, r5\n mov r10, r6\n mov r11, r7\n"   \
@@ -684,7 +701,10 @@ __asm__(
     "   adds    " #reg ", " #reg ", r5       \n"
 #endif
 
-/* ASM_SLOT(reg, bit) sets reg to the address of the slot in four bits of the operation r4. */
+/*
+ * ASM_FETCH sets r4 to the operation at r3, and advances r3. ASM_SLOT(reg, bit)
+ * sets reg = r5 + r6 * (the four bits of r4 from this bit on).
+ */
 __asm__(
     ASM_SECTION("p256_internal_run")
     ASM_BEGIN("p256_internal_run")
@@ -693,8 +713,7 @@ __asm__(
     "1: bl      p256_field_mul      \n"
     "2: ldr     r3, [sp, #4]        \n"
     "   ldr     r5, [sp]            \n"
-    "   ldrh    r4, [r3]            \n"
-    "   adds    r3, #2              \n"
+    ASM_FETCH
     "   str     r3, [sp, #4]        \n"
     "   movs    r6, #36             \n" /* the bytes in a slot */
     ASM_SLOT(r0, 8)
@@ -715,6 +734,45 @@ __asm__(
 /* clang-format on */
 
 #else
+
+/* field_add_row(a, x, v): a += x v, on eight limbs. Returns the ninth. a is not x. */
+#if P256_BACKEND == P256_BACKEND_C64
+static inline uint32_t field_add_row(uint32_t a[TOP], const uint32_t x[TOP], uint32_t v)
+{
+    uint64_t sum = 0;
+
+    /* Four limbs a turn, or the loop would cost as much as the products. */
+    for (unsigned i = 0; i < TOP; i += 4) {
+        sum = (uint64_t)x[i] * v + a[i] + (sum >> 32);
+        a[i] = (uint32_t)sum;
+        sum = (uint64_t)x[i + 1] * v + a[i + 1] + (sum >> 32);
+        a[i + 1] = (uint32_t)sum;
+        sum = (uint64_t)x[i + 2] * v + a[i + 2] + (sum >> 32);
+        a[i + 2] = (uint32_t)sum;
+        sum = (uint64_t)x[i + 3] * v + a[i + 3] + (sum >> 32);
+        a[i + 3] = (uint32_t)sum;
+    }
+    return (uint32_t)(sum >> 32);
+}
+#else
+static inline uint32_t field_add_row(uint32_t a[TOP], const uint32_t x[TOP], uint32_t v)
+{
+    const uint32_t v0 = v & 0xffff, v1 = v >> 16;
+    uint32_t carry = 0;
+
+    /* A product of halves, with two more halves added, never overflows. */
+    for (unsigned i = 0; i < TOP; i++) {
+        const uint32_t x0 = x[i] & 0xffff, x1 = x[i] >> 16;
+        const uint32_t low = x0 * v0 + (a[i] & 0xffff) + (carry & 0xffff);
+        const uint32_t left = x1 * v0 + (a[i] >> 16) + (low >> 16);
+        const uint32_t right = x0 * v1 + (carry >> 16) + (left & 0xffff);
+
+        a[i] = right << 16 | (low & 0xffff);
+        carry = x1 * v1 + (left >> 16) + (right >> 16);
+    }
+    return carry;
+}
+#endif
 
 /*
  * z = x + ((y & keep) ^ flip) - flip mod 2^256, where keep and flip are masks:
@@ -766,15 +824,13 @@ static NOINLINE void p256_field_mul(uint32_t z[TOP], const uint32_t x[TOP], cons
 
     limbs_clear(a);
     for (unsigned i = 0; i < TOP; i++) {
-        uint32_t carry = 0;
-
-        for (unsigned j = 0; j < TOP; j++) {
-            a[j] = multiply_add(x[j], y[i], a[j], &carry);
-        }
+        const uint32_t carry = field_add_row(a, x, y[i]);
         /* u (p + 1) / W = u (W^2 + W^5 + (W - 1) W^6) */
         const uint32_t u = a[0];
+        uint32_t same_u = u;
         uint64_t sum = (uint64_t)a[3] + u;
 
+        BARRIER(same_u); /* or Clang would use a long multiplication for (W - 1) u */
         a[0] = a[1];
         a[1] = a[2];
         a[2] = (uint32_t)sum;
@@ -784,7 +840,7 @@ static NOINLINE void p256_field_mul(uint32_t z[TOP], const uint32_t x[TOP], cons
         a[4] = (uint32_t)sum;
         sum = (sum >> 32) + a[6] + u;
         a[5] = (uint32_t)sum;
-        sum = (sum >> 32) + a[7] + (((uint64_t)u << 32) - u);
+        sum = (sum >> 32) + a[7] + (((uint64_t)u << 32) - same_u);
         a[6] = (uint32_t)sum;
         sum = (sum >> 32) + a[8] + carry;
         a[7] = (uint32_t)sum;
@@ -843,34 +899,35 @@ static const uint16_t formula_check[] = {
 /* clang-format on */
 
 /*
- * P1 = the point pub, and RR is set. Returns 1 if pub is a valid public key,
- * else 0. Destroys X1, Y1, T1 and T2.
+ * P1 = the point pub, and RR is set. Returns P256_SUCCESS, or
+ * P256_INVALID_PUBKEY if pub is no valid key. Destroys X1, Y1, T1 and T2.
  */
-static NOINLINE uint32_t point_load(uint32_t *w, const uint8_t pub[64])
+static NOINLINE int point_load(uint32_t *w, const uint8_t pub[64])
 {
     if (!limbs_load_below(w + X1, pub, &modulus_p) ||
         !limbs_load_below(w + Y1, pub + 32, &modulus_p)) {
-        return 0;
+        return P256_INVALID_PUBKEY;
     }
     limbs_copy(w + RR, montgomery_rr);
     limbs_copy(w + T2, curve_b);
     p256_internal_run(w, formula_check);
-    return limbs_nonzero(w + T1) ^ 1;
+    return limbs_nonzero(w + T1) ? P256_INVALID_PUBKEY : P256_SUCCESS;
 }
 
 /*
  * The profile supplies these four. Each may destroy any slot, unless it says
- * otherwise. Every slot has been written before, if only with zeros.
+ * otherwise. The workspace was zeroed before its inputs were loaded.
  */
 
-/* (X1, Y1) = SCALAR * G, plain and affine, for SCALAR in [1, n-1]. X1's top limb is 0. */
+/* (X1, Y1) = SCALAR * G, plain and affine, for SCALAR in [1, n-1]. X1's top limb stays 0. */
 static void multiply_base(uint32_t *w);
 
 /* X1 = the plain x of SCALAR * P1, for SCALAR in [1, n-1], after point_load(). */
 static void multiply_point(uint32_t *w);
 
-/* Y1 = (e + r d) / k mod n. e = Y1 < 2^256; r = X1 < n; d = Z1, k = SCALAR in [1, n-1]. Keeps X1. */
-static void signature_compute(uint32_t *w);
+/* Y1 = (hash + X1 priv) / nonce mod n, for X1 < n and priv and nonce in [1, n-1]. Keeps X1. */
+static void signature_compute(uint32_t *w, const uint8_t priv[32], const uint8_t *hash, size_t hlen,
+                              const uint8_t nonce[32]);
 
 /* 1 if sig is a signature by P1, else 0. After point_load(), with r and s in [1, n-1]. */
 static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const uint8_t *hash,
@@ -892,17 +949,18 @@ static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const ui
  * For 0 <= g <= f < 2^256, 590 steps reach g = 0 and f = +-gcd. That bound is
  * computed and proved in https://github.com/sipa/safegcd-bounds.
  */
-#define BATCH_STEPS 26
-#define BATCHES 23
+#define DIVSTEPS 590
+#define BATCH_STEPS FACTOR_BITS
+#define BATCHES ((DIVSTEPS + BATCH_STEPS - 1) / BATCH_STEPS)
 
-/* A division works in these slots, X2 to P3Y. */
-enum { DIV_SUMS = X2 /* and Y2 */, DIV_F = T1, DIV_G = T2, DIV_D = P3X, DIV_E = P3Y };
+/* A division works in six slots: the pairs (g, f) and (e, d), and two sums. */
+enum { DIV_G = 0, DIV_F = LIMBS, DIV_E = 2 * LIMBS, DIV_D = 3 * LIMBS, DIV_SUMS = 4 * LIMBS };
 
 /*
  * Take BATCH_STEPS steps, which the low limbs of f and g decide. zeta stands
- * for -(delta + 1/2); its new value is returned. With matrix = {u, v, q, r},
+ * for -(delta + 1/2); its new value is returned. With matrix = {r, q, v, u},
  *
- *   new f = (u f + v g) / 2^BATCH_STEPS,   new g = (q f + r g) / 2^BATCH_STEPS,
+ *   new g = (r g + q f) / 2^BATCH_STEPS,   new f = (v g + u f) / 2^BATCH_STEPS,
  *
  * and neither |u| + |v| nor |q| + |r| exceeds 2^BATCH_STEPS.
  */
@@ -925,10 +983,10 @@ static NOINLINE uint32_t divsteps(uint32_t matrix[4], uint32_t zeta, uint32_t f,
         g >>= 1;
         zeta = (zeta ^ swap) - 1;
     }
-    matrix[0] = u;
-    matrix[1] = v;
-    matrix[2] = q;
-    matrix[3] = r;
+    matrix[0] = r;
+    matrix[1] = q;
+    matrix[2] = v;
+    matrix[3] = u;
     return zeta;
 }
 
@@ -946,47 +1004,50 @@ static NOINLINE void limbs_shift(uint32_t z[LIMBS], const uint32_t x[LIMBS])
 }
 
 /*
- * pair = matrix * pair / 2^BATCH_STEPS mod m, for a matrix from divsteps() and
- * two numbers of size at most S <= 2^260.9. The results' size is below S + m.
- * A sum that 2^BATCH_STEPS divides, as those for f and g, is divided exactly.
- * Destroys the two numbers at sums.
+ * sum = row[0] * pair[0] + row[1] * pair[1] + c m, for a row from divsteps() and
+ * a pair of numbers. c is the least that makes sum a multiple of 2^BATCH_STEPS,
+ * so for (g, f) it is 0. sum overlaps nothing.
  */
-static NOINLINE void transform(uint32_t *pair, const uint32_t matrix[4], const struct modulus *m,
-                               uint32_t *sums)
+static NOINLINE void combine(uint32_t *sum, const uint32_t *pair, const uint32_t row[2],
+                             const struct modulus *m)
 {
-    for (uint32_t *sum = sums; sum != sums + 2 * LIMBS; sum += LIMBS) {
-        limbs_clear(sum);
-        limbs_add_multiple(sum, pair, *matrix++);
-        limbs_add_multiple(sum, pair + LIMBS, *matrix++);
-        limbs_add_multiple(sum, m->limbs, sum[0] * m->minus_inverse % ((uint32_t)1 << BATCH_STEPS));
-    }
-    limbs_shift(pair, sums);
-    limbs_shift(pair + LIMBS, sums + LIMBS);
+    limbs_clear(sum);
+    limbs_add_multiple(sum, pair, (int32_t)row[0]);
+    limbs_add_multiple(sum, pair + LIMBS, (int32_t)row[1]);
+    limbs_add_multiple(sum, m->limbs,
+                       (int32_t)(sum[0] * m->minus_inverse % ((uint32_t)1 << BATCH_STEPS)));
 }
 
 /*
  * z = z / y mod m, in [0, m), or 0 if y is 0. y is in [0, m). The top limbs of
- * z and y are ignored. Destroys X2 to P3Y, of which y may be X2 and z is none.
+ * z and y are ignored. Destroys the six slots from y on, which z is not among.
  */
-static NOINLINE void divide(uint32_t *w, uint32_t z[LIMBS], const uint32_t y[TOP],
-                            const struct modulus *m)
+static NOINLINE void divide(uint32_t z[LIMBS], uint32_t *y, const struct modulus *m)
 {
     uint32_t zeta = 0xffffffff, matrix[4];
 
-    /* Throughout, d y = f z and e y = g z modulo m. d and e stay below (BATCHES + 1) 2^256. */
-    limbs_copy(w + DIV_F, m->limbs);
-    limbs_copy(w + DIV_G, y);
-    limbs_clear(w + DIV_D);
-    limbs_copy(w + DIV_E, z);
+    /*
+     * Throughout, d y = f z and e y = g z modulo m. A batch adds less than m to
+     * the size of d and e, so a sum stays below (BATCHES + 1) 2^(256 + BATCH_STEPS),
+     * which is below 2^287.
+     */
+    y[DIV_G + TOP] = 0;
+    limbs_copy(y + DIV_F, m->limbs);
+    limbs_copy(y + DIV_E, z);
+    limbs_clear(y + DIV_D);
+    limbs_clear(z);
     for (unsigned i = 0; i < BATCHES; i++) {
         YIELD();
-        zeta = divsteps(matrix, zeta, w[DIV_F], w[DIV_G]);
-        transform(w + DIV_F, matrix, m, w + DIV_SUMS);
-        transform(w + DIV_D, matrix, m, w + DIV_SUMS);
+        zeta = divsteps(matrix, zeta, y[DIV_F], y[DIV_G]);
+        for (uint32_t *pair = y; pair != y + DIV_SUMS; pair += 2 * LIMBS) {
+            combine(y + DIV_SUMS, pair, matrix, m);
+            combine(y + DIV_SUMS + LIMBS, pair, matrix + 2, m);
+            limbs_shift(pair, y + DIV_SUMS);
+            limbs_shift(pair + LIMBS, y + DIV_SUMS + LIMBS);
+        }
     }
     /* Now f = +-1, or y = 0 and d = 0. */
-    limbs_clear(z);
-    limbs_add_multiple(z, w + DIV_D, w[DIV_F]);
+    limbs_add_multiple(z, y + DIV_D, (int32_t)y[DIV_F]);
     limbs_reduce(z, m);
 }
 
@@ -997,130 +1058,121 @@ static NOINLINE void divide(uint32_t *w, uint32_t z[LIMBS], const uint32_t y[TOP
  * so no point has y = 0.
  */
 
+/* One object holds all the formulas, since its offsets take less code than addresses. */
+struct formulas {
+    uint16_t fetch[4], start[6], twice[19], add[19];
+    uint16_t before_division[4], after_division[3], save_p3[3], save_p1[3];
+};
+
+/* Where the co-Z addition starts, within add. */
+#define CO_Z 5
+
 /* clang-format off */
-/* (X2, Y2) = P1 */
-static const uint16_t formula_fetch[] = {
-    SUB(T1, P1X, P1X),
-    ADD(X2, P1X, T1),
-    ADD(Y2, P1Y, T1),
-    END,
-};
+static const struct formulas formulas = {
+    /* (X2, Y2) = P1 */
+    .fetch = {
+        SUB(T1, P1X, P1X),
+        ADD(X2, P1X, T1),
+        ADD(Y2, P1Y, T1),
+        END,
+    },
 
-/* T1 = -Y2 */
-static const uint16_t formula_negate[] = {
-    SUB(T1, Y2, Y2),
-    SUB(T1, T1, Y2),
-    END,
-};
+    /* Q = the affine (X2, Y2), which is kept. Any Z but 0 will do, and 2y needs no constant. */
+    .start = {
+        ADD(Z1, Y2, Y2),
+        MUL(T1, Z1, Z1),
+        MUL(X1, X2, T1),
+        MUL(T1, T1, Z1),
+        MUL(Y1, Y2, T1),
+        END,
+    },
 
-/* Q = the affine (X2, Y2), which is kept. Any Z but 0 will do, and 2y needs no constant. */
-static const uint16_t formula_start[] = {
-    ADD(Z1, Y2, Y2),
-    MUL(T1, Z1, Z1),
-    MUL(X1, X2, T1),
-    MUL(T1, T1, Z1),
-    MUL(Y1, Y2, T1),
-    END,
-};
+    /* Q = 2Q, keeping (X2, Y2). It gets no input wrong. */
+    .twice = {
+        MUL(T1, Z1, Z1),
+        SUB(T2, X1, T1),
+        ADD(T1, X1, T1),
+        MUL(T1, T1, T2),
+        ADD(T2, T1, T1),
+        ADD(T1, T1, T2), /* M = 3 (X^2 - Z^4) */
+        ADD(T2, Y1, Y1),
+        MUL(Z1, Z1, T2), /* new Z = 2 Y Z */
+        MUL(Y1, Y1, T2),
+        ADD(T2, Y1, Y1),
+        MUL(Y1, Y1, T2), /* 8 Y^4 */
+        MUL(T2, X1, T2), /* S = 4 X Y^2 */
+        MUL(X1, T1, T1),
+        SUB(X1, X1, T2),
+        SUB(X1, X1, T2), /* new X = M^2 - 2 S */
+        SUB(T2, T2, X1),
+        MUL(T2, T2, T1),
+        SUB(Y1, T2, Y1), /* new Y = M (S - new X) - 8 Y^4 */
+        END,
+    },
 
-/* Q = 2Q, keeping (X2, Y2). It gets no input wrong. */
-static const uint16_t formula_double[] = {
-    MUL(T1, Z1, Z1),
-    SUB(T2, X1, T1),
-    ADD(T1, X1, T1),
-    MUL(T1, T1, T2),
-    ADD(T2, T1, T1),
-    ADD(T1, T1, T2), /* M = 3 (X^2 - Z^4) */
-    ADD(T2, Y1, Y1),
-    MUL(Z1, Z1, T2), /* new Z = 2 Y Z */
-    MUL(Y1, Y1, T2),
-    ADD(T2, Y1, Y1),
-    MUL(Y1, Y1, T2), /* 8 Y^4 */
-    MUL(T2, X1, T2), /* S = 4 X Y^2 */
-    MUL(X1, T1, T1),
-    SUB(X1, X1, T2),
-    SUB(X1, X1, T2), /* new X = M^2 - 2 S */
-    SUB(T2, T2, X1),
-    MUL(T2, T2, T1),
-    SUB(Y1, T2, Y1), /* new Y = M (S - new X) - 8 Y^4 */
-    END,
-};
+    /*
+     * Q = Q + T, for the affine T = (X2, Y2). The first operations give T the Z of
+     * Q. The rest is Meloni's co-Z addition, which leaves the old Q in T's place,
+     * with the new Z: so running the rest again adds the old Q once more.
+     *
+     * It gets two inputs wrong: Q = T gives X1 = Y1 = Z1 = 0, and Q at infinity
+     * gives Z1 = 0. Q = -T rightly gives Z1 = 0, with Y1 not 0.
+     */
+    .add = {
+        MUL(T1, Z1, Z1),
+        MUL(X2, X2, T1),
+        MUL(T1, T1, Z1),
+        MUL(Y2, Y2, T1),
+        SUB(T2, X2, X1), /* H = X2 - X1 */
 
-/*
- * Q = Q + T, for the affine T = (X2, Y2). The first CO_Z operations give T the
- * Z of Q. The rest is Meloni's co-Z addition, which leaves the old Q in
- * (X2, Y2), with the new Z: so running the rest again adds the old Q once more.
- *
- * It gets two inputs wrong. Q = T gives X1 = Y1 = Z1 = 0, and Q at infinity
- * gives Z1 = 0. Q = -T rightly gives Z1 = 0, with Y1 not 0.
- */
-#define CO_Z 4
-static const uint16_t formula_add[] = {
-    MUL(T1, Z1, Z1),
-    MUL(X2, X2, T1),
-    MUL(T1, T1, Z1),
-    MUL(Y2, Y2, T1),
+        MUL(Z1, Z1, T2), /* CO_Z: new Z = Z H */
+        MUL(T1, T2, T2),
+        MUL(T2, X2, T1), /* B = X2 H^2 */
+        MUL(X2, X1, T1), /* A = X1 H^2 */
+        SUB(T1, Y2, Y1), /* R = Y2 - Y1 */
+        MUL(X1, T1, T1),
+        SUB(X1, X1, T2),
+        SUB(X1, X1, X2), /* new X = R^2 - A - B */
+        SUB(T2, T2, X2),
+        MUL(Y2, Y1, T2), /* E = Y1 H^3 */
+        SUB(T2, X2, X1), /* A - new X, which is also the next H */
+        MUL(Y1, T2, T1),
+        SUB(Y1, Y1, Y2), /* new Y = R (A - new X) - E */
+        END,
+    },
 
-    SUB(T1, X2, X1), /* H = X2 - X1 */
-    MUL(Z1, Z1, T1), /* new Z = Z H */
-    MUL(T1, T1, T1),
-    MUL(T2, X2, T1), /* B = X2 H^2 */
-    MUL(X2, X1, T1), /* A = X1 H^2 */
-    SUB(T1, Y2, Y1), /* R = Y2 - Y1 */
-    MUL(X1, T1, T1),
-    SUB(X1, X1, T2),
-    SUB(X1, X1, X2), /* new X = R^2 - A - B */
-    SUB(T2, T2, X2),
-    MUL(Y2, Y1, T2), /* E = Y1 H^3 */
-    SUB(Y1, X2, X1),
-    MUL(Y1, Y1, T1),
-    SUB(Y1, Y1, Y2), /* new Y = R (A - new X) - E */
-    END,
-};
+    /* The halves of point_to_affine(): x = X Z / Z^3 and y = Y / Z^3, with 1 / Z^3 = Z / Z^4. */
+    .before_division = {MUL(X1, X1, Z1), MUL(X2, Z1, Z1), MUL(X2, X2, X2), END},
+    .after_division = {MUL(X1, X1, Z1), MUL(Y1, Y1, Z1), END},
 
-/* The two halves of point_to_affine(): x = X Z / Z^3 and y = Y / Z^3, with 1 / Z^3 = Z / Z^4. */
-static const uint16_t formula_before_division[] = {
-    MUL(X1, X1, Z1),
-    MUL(X2, Z1, Z1),
-    MUL(X2, X2, X2),
-    END,
-};
-
-static const uint16_t formula_after_division[] = {
-    MUL(X1, X1, Z1),
-    MUL(Y1, Y1, Z1),
-    END,
-};
-
-/* P3 or P1 = the plain (X1, Y1) */
-static const uint16_t formula_save_p3[] = {
-    MUL(P3X, X1, RR),
-    MUL(P3Y, Y1, RR),
-    END,
-};
-
-static const uint16_t formula_save_p1[] = {
-    MUL(P1X, X1, RR),
-    MUL(P1Y, Y1, RR),
-    END,
+    /* P3 or P1 = the plain (X1, Y1) */
+    .save_p3 = {MUL(P3X, X1, RR), MUL(P3Y, Y1, RR), END},
+    .save_p1 = {MUL(P1X, X1, RR), MUL(P1Y, Y1, RR), END},
 };
 /* clang-format on */
+
+/* Carry out the formula that starts at this byte of formulas. RUN takes its name. */
+static NOINLINE void run_at(uint32_t *w, size_t offset)
+{
+    p256_internal_run(w, (const void *)((const char *)&formulas + offset));
+}
+#define RUN(w, name) run_at(w, offsetof(struct formulas, name))
 
 /* (X1, Y1) = Q, plain and affine, or (0, 0) for infinity. Destroys Z1 to P3Y. */
 static NOINLINE void point_to_affine(uint32_t *w)
 {
-    p256_internal_run(w, formula_before_division);
+    RUN(w, before_division);
     /* A quotient of Montgomery forms is plain, and so is a MUL by it. */
-    divide(w, w + Z1, w + X2, &modulus_p);
-    p256_internal_run(w, formula_after_division);
+    divide(w + Z1, w + X2, &modulus_p);
+    RUN(w, after_division);
 }
 
 /* Q = 2 P1, and (X2, Y2) = P1. */
 static NOINLINE void point_double_p1(uint32_t *w)
 {
-    p256_internal_run(w, formula_fetch);
-    p256_internal_run(w, formula_start);
-    p256_internal_run(w, formula_double);
+    RUN(w, fetch);
+    RUN(w, start);
+    RUN(w, twice);
 }
 
 /* ---- 5. The signed binary ladder ---- */
@@ -1134,13 +1186,13 @@ static NOINLINE void point_double_p1(uint32_t *w)
  * digit, and the others, by whether they agree with it, an entry of a table.
  */
 struct ladder {
-    uint8_t teeth;
+    uint8_t entries;     /* 2^(teeth - 1) */
     uint8_t spacing;     /* bits from one tooth to the next */
+    uint8_t first;       /* the bit of the first step's lowest tooth */
     uint8_t step;        /* bits from one step to the next: 1 or 2 */
-    uint8_t steps;       /* L = teeth * steps */
     uint8_t two_to_l;    /* the top limb of 2^L */
-    int8_t n_if_even;    /* k' = k + n_if_even * n for an even k */
-    int8_t n_if_odd;     /* and k + n_if_odd * n for an odd k */
+    int8_t n_always;     /* k' = k + n_always * n, */
+    int8_t n_if_odd;     /* plus n_if_odd * n if k is odd */
     uint8_t table_limbs; /* from one coordinate of the table to the next */
 };
 
@@ -1151,7 +1203,7 @@ struct ladder {
  * are odd. An addition would fail if 2a - d, 2a + d, d or 4a + d were 0 mod n.
  * Each is odd and smaller than n in size, so none is.
  */
-static const struct ladder ladder_window = {2, 1, 2, 128, 1, -1, 0, LIMBS};
+static const struct ladder ladder_window = {2, 1, 255, 2, 1, -1, 1, LIMBS};
 
 /*
  * For G: a comb, with the digits +-2^172 +-2^86 +-1, and n < |k'| < 2n.
@@ -1163,11 +1215,14 @@ static const struct ladder ladder_window = {2, 1, 2, 128, 1, -1, 0, LIMBS};
  * each choice of d and e, that k' is out of range or ends in other digits, as
  * `make prove` checks. With |k'| < n, one pair of scalars would fail.
  */
-static const struct ladder ladder_comb = {3, 86, 1, 86, 4, 1, -2, TOP};
+static const struct ladder ladder_comb = {4, 86, 86, 1, 4, 1, -3, TOP};
 
 /* clang-format off */
-/* x and y of (2^172 +- 2^86 +- 1) G, in Montgomery form, for the signs ++, +-, -+ and --. */
-static const uint32_t comb_table[4 * 2 * TOP] = {
+/*
+ * x and y of (2^172 +- 2^86 +- 1) G, in Montgomery form, for the signs ++, +-,
+ * -+ and --. The last limb is padding, which ladder_lookup() reads.
+ */
+static const uint32_t comb_table[4 * 2 * TOP + 1] = {
     0x49388995, 0x8f2eacfe, 0x841be9ed, 0x000fc8d4, 0x6955c290, 0x2ed8085a, 0x6d8e176f, 0x1929cf60,
     0xfd1a09db, 0x2efd26a5, 0x6cb626cd, 0x58d767ad, 0xb26c6e05, 0x13a81b95, 0x8f61832b, 0x68fe6107,
     0xa842520e, 0xce5bf333, 0x1a05c236, 0x37bd5568, 0x62581a66, 0x174346ef, 0x4b4feaf5, 0x0a89ce42,
@@ -1180,113 +1235,117 @@ static const uint32_t comb_table[4 * 2 * TOP] = {
 /* clang-format on */
 
 /*
- * (X2, Y2) = the point of the digit whose top tooth is this bit of SCALAR. The
- * table starts with the entry whose teeth all agree. Every entry is read.
+ * (X2, Y2) = the point of the digit whose lowest tooth is this bit of SCALAR.
+ *
+ * It is the sum of all entries, each times 0 or +-1. The table starts with the
+ * entry whose teeth all agree. Whatever follows a coordinate is read as its top
+ * limb, and reaches only the top limbs of X2 and Y2, which formulas ignore.
  */
 static NOINLINE void ladder_lookup(uint32_t *w, const struct ladder *ladder, const uint32_t *table,
                                    unsigned bit)
 {
-    const unsigned entries = 1U << (ladder->teeth - 1);
-    uint32_t teeth = 0;
+    uint32_t teeth = 0 - (uint32_t)ladder->entries; /* stays negative unless the top tooth is set */
 
-    for (unsigned i = 0; i < ladder->teeth; i++, bit -= ladder->spacing) {
-        teeth = teeth << 1 | (w[SCALAR + bit / 32] >> bit % 32 & 1);
+    for (unsigned weight = 1; weight <= ladder->entries; weight *= 2, bit += ladder->spacing) {
+        teeth += weight * (w[SCALAR + bit / 32] >> bit % 32 & 1);
     }
-    teeth -= entries;
-    const uint32_t negative = sign_mask(teeth), agreeing = teeth ^ negative;
+    const int32_t negative = (int32_t)sign_mask(teeth);
 
-    /* Entries overwrite each other until the wanted one has been taken. */
-    for (uint32_t i = 0; i < entries; i++) {
-        const uint32_t take = sign_mask(agreeing + i - entries);
+    teeth ^= (uint32_t)negative; /* now a set bit is a lower tooth that agrees */
+    limbs_clear(w + X2);
+    limbs_clear(w + Y2);
+    for (uint32_t i = ladder->entries; i-- > 0;) {
+        const int32_t take = (int32_t)sign_mask((i ^ teeth) - 1);
 
-        limbs_select(w + X2, table, take);
+        limbs_add_multiple(w + X2, table, -take);
         table += ladder->table_limbs;
-        limbs_select(w + Y2, table, take);
+        limbs_add_multiple(w + Y2, table, take & (negative | 1));
         table += ladder->table_limbs;
     }
-    p256_internal_run(w, formula_negate);
-    limbs_select(w + Y2, w + T1, negative);
+    limbs_add_multiple(w + Y2, modulus_p.limbs, -negative); /* y is not 0, so p - y < p */
 }
 
 /* Q = SCALAR * the table's point, for SCALAR in [1, n-1]. Destroys SCALAR and X2 to T2. */
 static NOINLINE void ladder_run(uint32_t *w, const struct ladder *ladder, const uint32_t *table)
 {
-    const uint32_t odd = sign_mask(w[SCALAR] << 31);
-    unsigned bit = (unsigned)ladder->teeth * ladder->steps;
+    const int32_t odd = (int32_t)sign_mask(w[SCALAR] << 31);
 
-    limbs_add_multiple(w + SCALAR, modulus_n.limbs,
-                       ((uint32_t)ladder->n_if_odd & odd) | ((uint32_t)ladder->n_if_even & ~odd));
-    w[SCALAR + TOP] += ladder->two_to_l;
+    w[SCALAR + TOP] = ladder->two_to_l;
+    limbs_add_multiple(w + SCALAR, modulus_n.limbs, ladder->n_always + (ladder->n_if_odd & odd));
 
-    ladder_lookup(w, ladder, table, bit);
-    p256_internal_run(w, formula_start);
-    for (unsigned i = 1; i < ladder->steps; i++) {
+    for (int bit = ladder->first; bit > 0; bit -= ladder->step) {
         YIELD();
-        bit -= ladder->step;
-        ladder_lookup(w, ladder, table, bit);
-        p256_internal_run(w, formula_double);
-        p256_internal_run(w, formula_add);
+        ladder_lookup(w, ladder, table, (unsigned)bit);
+        if (bit == ladder->first) {
+            RUN(w, start);
+            continue;
+        }
+        RUN(w, twice);
+        RUN(w, add);
         if (ladder->step == 2) {
-            p256_internal_run(w, formula_add + CO_Z);
+            RUN(w, add[CO_Z]);
         }
     }
 }
 
-static void multiply_base(uint32_t *w)
+static NOINLINE void multiply_base(uint32_t *w)
 {
     ladder_run(w, &ladder_comb, comb_table);
     point_to_affine(w);
 }
 
-/* Here Y1 is the plain y as well, X1's top limb stays 0, and RR is kept. */
+/* Verification relies on more: Y1 is the plain y, X1's top limb stays 0, and RR is kept. */
 static void multiply_point(uint32_t *w)
 {
     point_double_p1(w);
-    p256_internal_run(w, formula_add); /* n is a prime above 3, so 2 P1 is not +-P1 */
+    RUN(w, add); /* n is a prime above 3, so 2 P1 is not +-P1 */
     point_to_affine(w);
-    p256_internal_run(w, formula_save_p3);
+    RUN(w, save_p3);
     ladder_run(w, &ladder_window, w + P3X);
     point_to_affine(w);
 }
 
-/* As (e / d + r) / (k / d), which needs no multiplication modulo n. */
-static void signature_compute(uint32_t *w)
-{
-    divide(w, w + SCALAR, w + Z1, &modulus_n);
-    divide(w, w + Y1, w + Z1, &modulus_n);
-    limbs_add_multiple(w + Y1, w + X1, 1);
-    limbs_reduce(w + Y1, &modulus_n);
-    divide(w, w + Y1, w + SCALAR, &modulus_n);
-}
-
-/* SCALAR = bytes / s mod n, with bytes read as a digest is. Destroys X2 to P3Y. */
-static NOINLINE void scalar_over_s(uint32_t *w, const uint8_t *bytes, size_t size,
-                                   const uint8_t sig[64])
+/* SCALAR = bytes / divisor mod n, with bytes read as a digest is. Destroys X2 to P3Y. */
+static NOINLINE void scalar_quotient(uint32_t *w, const uint8_t *bytes, size_t size,
+                                     const uint8_t divisor[32])
 {
     limbs_load(w + SCALAR, bytes, size);
-    limbs_load(w + X2, sig + 32, 32);
-    divide(w, w + SCALAR, w + X2, &modulus_n);
+    limbs_load(w + X2, divisor, 32);
+    divide(w + SCALAR, w + X2, &modulus_n);
+}
+
+/* As (e / d + r) / (k / d), which needs no multiplication modulo n. */
+static void signature_compute(uint32_t *w, const uint8_t priv[32], const uint8_t *hash, size_t hlen,
+                              const uint8_t nonce[32])
+{
+    scalar_quotient(w, hash, hlen, priv);
+    limbs_add_multiple(w + SCALAR, w + X1, 1);
+    limbs_reduce(w + SCALAR, &modulus_n);
+    limbs_copy(w + Y1, w + SCALAR);
+    scalar_quotient(w, nonce, 32, priv);
+    limbs_copy(w + X2, w + SCALAR);
+    divide(w + Y1, w + X2, &modulus_n);
 }
 
 /* The x of (r / s) P1 + (e / s) G must be r modulo n. Each ladder is safe for any scalar. */
 static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const uint8_t *hash,
                                     size_t hlen)
 {
-    scalar_over_s(w, sig, 32, sig);
+    scalar_quotient(w, sig, 32, sig + 32);
     multiply_point(w);
-    scalar_over_s(w, hash, hlen, sig);
+    scalar_quotient(w, hash, hlen, sig + 32);
     if (limbs_nonzero(w + SCALAR)) {
-        p256_internal_run(w, formula_save_p1);
+        RUN(w, save_p1);
         ladder_run(w, &ladder_comb, comb_table);
-        p256_internal_run(w, formula_fetch);
-        p256_internal_run(w, formula_add);
+        RUN(w, fetch);
+        RUN(w, add);
         if (!limbs_nonzero(w + Y1)) {
             point_double_p1(w); /* the two were equal */
         }
         point_to_affine(w); /* infinity gives 0, which r is not */
     }
     limbs_load(w + Y1, sig, 32);
-    limbs_add_multiple(w + X1, w + Y1, 0xffffffff);
+    limbs_add_multiple(w + X1, w + Y1, -1);
     limbs_reduce(w + X1, &modulus_n);
     return limbs_nonzero(w + X1) ^ 1;
 }
@@ -1307,14 +1366,24 @@ static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const ui
 #if defined(__clang__) || !defined(__OPTIMIZE_SIZE__)
 #define STACK_TO_CLEAR 896
 #elif P256_BACKEND == P256_BACKEND_UMAAL
-#define STACK_TO_CLEAR 644
-#else
+#define STACK_TO_CLEAR 636
+#elif P256_BACKEND == P256_BACKEND_MUL32
+#define STACK_TO_CLEAR 692
+#elif defined(__riscv) && __riscv_xlen == 32
 #define STACK_TO_CLEAR 704
+#else
+#define STACK_TO_CLEAR 896
 #endif
 #endif
 
 /* Zero STACK_TO_CLEAR bytes below the caller, and in assembly the scratch registers too. */
 #if HAVE_ASSEMBLY
+#ifdef __ARM_NEON /* compilers use these registers for limbs */
+#define ASM_CLEAR_VECTORS "vldm sp, {d0-d7}\n vldm sp, {d16-d31}\n"
+#else
+#define ASM_CLEAR_VECTORS ""
+#endif
+
 /* clang-format off */
 __asm__(
     ASM_SECTION("p256_internal_clear_stack")
@@ -1330,6 +1399,7 @@ __asm__(
     "1: stm     r2!, {r3}           \n"
     "   cmp     r2, r1              \n"
     "   bne     1b                  \n"
+    ASM_CLEAR_VECTORS
     "   mov     sp, r1              \n"
     "   bx      lr                  \n" /* with status still in r0 */
     ASM_END("p256_internal_clear_stack")
@@ -1375,13 +1445,18 @@ static NOINLINE uint32_t begin(uint32_t *w, const uint8_t bytes[32])
     return scalar_load(w + SCALAR, bytes);
 }
 
-/* out = X1 if size is 32, X1 || Y1 if it is 64, but zeros on an error. Returns status. */
-static NOINLINE int finish(int status, const uint32_t *w, uint8_t *out, unsigned size)
+/*
+ * out = X1 if size is 32, or X1 || Y1 if it is 64, but zeros if status is an
+ * error. Destroys X1 and Y1. Returns status.
+ */
+static NOINLINE int finish(int status, uint32_t *w, uint8_t *out, unsigned size)
 {
-    for (unsigned i = 0; i < size; i++) {
-        const uint32_t limb = w[i / 32 * LIMBS + ~i % 32 / 4];
+    for (unsigned i = size; i-- > 0;) {
+        /* Bytes are big-endian within a number, and each number has a top limb to skip. */
+        uint32_t *const limb = w + X1 + (i ^ 31) / 4 + i / 32;
 
-        out[i] = status == P256_SUCCESS ? (uint8_t)(limb >> ~i % 4 * 8) : 0;
+        out[i] = (uint8_t)(*limb & ~sign_mask((uint32_t)status));
+        *limb >>= 8;
     }
     return status;
 }
@@ -1403,13 +1478,9 @@ static NOINLINE int derive_public(uint8_t pub[64], const uint8_t priv[32], int r
 static NOINLINE int derive_secret(uint8_t secret[32], const uint8_t priv[32], const uint8_t pub[64])
 {
     uint32_t w[WORKSPACE_LIMBS];
-    int status = P256_SUCCESS;
+    const int status = begin(w, priv) ? point_load(w, pub) : P256_INVALID_PRIVKEY;
 
-    if (!begin(w, priv)) {
-        status = P256_INVALID_PRIVKEY;
-    } else if (!point_load(w, pub)) {
-        status = P256_INVALID_PUBKEY;
-    } else {
+    if (status == P256_SUCCESS) {
         multiply_point(w);
     }
     return finish(status, w, secret, 32);
@@ -1430,10 +1501,7 @@ NOINLINE int p256_internal_sign(uint8_t sig[64], const uint8_t priv[32], const u
     } else if (scalar_load(w + SCALAR, nonce)) {
         multiply_base(w);
         limbs_reduce(w + X1, &modulus_n);
-        limbs_load(w + Y1, hash, hlen);
-        limbs_load(w + Z1, priv, 32);
-        limbs_load(w + SCALAR, nonce, 32);
-        signature_compute(w);
+        signature_compute(w, priv, hash, hlen, nonce);
         /* r and s are about to be published, or else the status says that one is 0. */
         if (p256_internal_declassify(limbs_nonzero(w + X1) & limbs_nonzero(w + Y1))) {
             status = P256_SUCCESS;
@@ -1477,10 +1545,11 @@ int p256_ecdsa_verify(const uint8_t sig[64], const uint8_t pub[64], const uint8_
     uint32_t w[WORKSPACE_LIMBS];
     const uint32_t r_in_range = begin(w, sig);
 
-    if (!point_load(w, pub)) {
+    if (point_load(w, pub) != P256_SUCCESS) {
         return P256_INVALID_PUBKEY;
     }
-    if (r_in_range && scalar_load(w + SCALAR, sig + 32) && signature_holds_var(w, sig, hash, hlen)) {
+    if (r_in_range && scalar_load(w + SCALAR, sig + 32) &&
+        signature_holds_var(w, sig, hash, hlen)) {
         return P256_SUCCESS;
     }
     return P256_INVALID_SIGNATURE;
@@ -1491,7 +1560,7 @@ int p256_validate_pubkey(const uint8_t pub[64])
     uint32_t w[WORKSPACE_LIMBS];
 
     p256_internal_wipe(w, sizeof w);
-    return point_load(w, pub) ? P256_SUCCESS : P256_INVALID_PUBKEY;
+    return point_load(w, pub);
 }
 
 int p256_validate_privkey(const uint8_t priv[32])
