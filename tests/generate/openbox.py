@@ -98,8 +98,10 @@ def _equation_rows(size: Size, rng: random.Random) -> list[Row]:
         ("e = 0", 0, r, d, k),
         ("e = n", N, r, 1, 1),
         ("e / d + r = 2n - 2", -d % N, N - 1, d, k),
-        *(("extreme limbs", *itertools.islice(extremes, 4)) for _ in range(200)),
     ]
+    for _ in range(200):
+        e, r, d, k = itertools.islice(extremes, 4)
+        cases.append(("extreme limbs", e, r, d, k))
     return [
         (label, braces(*map(limbs, (e, r, d, k, (e + r * d) * p256.inverse(k, N) % N))))
         for label, e, r, d, k in size.take(cases, 2, 16)

@@ -5,7 +5,7 @@
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wvla
 
 LIBRARY_FILES := p256-m.c p256-m.h $(wildcard fast/*.c fast/*.h fast/*.inc)
-GENERATOR_FILES := gen-test-data.py p256.py $(wildcard tests/generate/*.py)
+GENERATOR_FILES := gen-test-data.py p256.py $(wildcard tests/generate/*.py tests/fast/generate.py)
 
 # $(BUILD)/data/SIZE/stamp stands for that folder's headers. SIZE is tiny, small or full.
 .PRECIOUS: $(BUILD)/data/%/stamp
@@ -52,8 +52,8 @@ $(HOST_TESTS): test-host-%: $(BUILD)/data/full/stamp
 
 # The rest needs `make setup`.
 
-.PHONY: test-sanitizers test-openssl test-nist test-tooling coverage
-AUDIT += test-sanitizers test-openssl test-tooling coverage
+.PHONY: test-sanitizers test-openssl test-nist test-tooling coverage mutants mutants-sample
+AUDIT += test-sanitizers test-openssl test-tooling coverage mutants-sample
 
 test-sanitizers: $(BUILD)/data/small/stamp ## Run both suites under ASan, UBSan, MemSan and Valgrind
 	$(PYTEST) tests/host/test_sanitizers.py
@@ -67,6 +67,12 @@ test-openssl: ## Compare with OpenSSL in both directions; SEED=n picks other inp
 test-nist: ## Run NIST's CAVP files, from the folder VECTORS, on the host and the boards
 	@test -n '$(VECTORS)' || { echo 'Usage: make test-nist VECTORS=folder' >&2; exit 1; }
 	$(PYTHON) -m tools.nist '$(VECTORS)'
+
+mutants: ## Plant 800 faults, one at a time, and fail unless the tests find each (slow)
+	$(PYTHON) -m tools.mutants --jobs $(JOBS) --seed $(or $(SEED),256)
+
+mutants-sample: $(foreach size,tiny small full,$(BUILD)/data/$(size)/stamp)
+	$(PYTHON) -m tools.mutants --jobs 1 --count 30
 
 test-tooling:
 	$(PYTEST) tests/host --ignore tests/host/test_sanitizers.py --ignore tests/host/test_openssl.py

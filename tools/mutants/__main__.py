@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 from tools.cross import ROOT, Fault
 from tools.mutants import catalogue, checks
@@ -22,43 +23,47 @@ from tools.mutants.catalogue import Build, Mutant
 EQUIVALENT = Path(__file__).with_name("equivalent.toml")
 NO_PROGRAM, SAME_CODE, SURVIVED = "does not build", "compiles to the same code", "survived"
 
-Killer = tuple[str, Build]  # a check, and the build in which it failed
+Attempt = tuple[str, Build]  # a check, and the build to run it on
 
 
-def first_killer(tree: Path, attempts: Iterable[Killer]) -> Killer | None:
+class Verdict(NamedTuple):
+    text: str
+    failed_attempt: Attempt | None = None
+
+
+def first_failure(tree: Path, attempts: Iterable[Attempt]) -> Verdict | None:
     for name, build in attempts:
         try:
             checks.CHECKS[name](tree, build)
+        except checks.DoesNotBuild:
+            return Verdict(NO_PROGRAM, (name, build))
         except Fault:
-            return name, build
+            return Verdict(f"killed by {name}", (name, build))
     return None
 
 
-def judge(mutant: Mutant) -> Killer | str:
+def judge(mutant: Mutant) -> Verdict:
     tree, every = mutant.plant(ROOT), mutant.builds
+    if verdict := first_failure(tree, ((name, b) for b in every for name in checks.QUICK)):
+        return verdict
     # Code that both C back ends have meets the slow checks on one of them.
     few = [b for b in every if b.back_end != "c16" or Build(b.profile, "c64") not in every]
-    try:
-        if killer := first_killer(tree, ((name, b) for b in every for name in checks.QUICK)):
-            return killer
-        with contextlib.suppress(Fault):  # the checks below will say why it does not link
-            if all(checks.code(tree, build) == checks.code(ROOT, build) for build in few):
-                return SAME_CODE
-        slow = [
-            *itertools.product(checks.EVERYWHERE, few),
-            *itertools.product(checks.HOST_ONLY, (build for build in few if build.on_host)),
-        ]
-        return first_killer(tree, slow) or SURVIVED
-    except checks.DoesNotBuild:
-        return NO_PROGRAM
+    with contextlib.suppress(Fault):  # one that needs the runtime is for the checks to kill
+        if all(checks.code(tree, build) == checks.code(ROOT, build) for build in few):
+            return Verdict(SAME_CODE)
+    slow = [
+        *itertools.product(checks.EVERYWHERE, few),
+        *itertools.product(checks.HOST_ONLY, (build for build in few if build.on_host)),
+    ]
+    return first_failure(tree, slow) or Verdict(SURVIVED)
 
 
-def control(killer: Killer) -> None:
-    """A kill counts only if the same check passes the library as it is."""
-    name, build = killer
+def control(attempt: Attempt) -> None:
+    """A failure is the mutant's doing only if the library as it is passes the same check."""
+    name, build = attempt
     try:
         checks.CHECKS[name](catalogue.copy(ROOT), build)
-    except Fault as fault:
+    except (Fault, checks.DoesNotBuild) as fault:
         raise Fault(f"'{name}' fails with no mutation, in {build}: {fault}") from fault
 
 
@@ -71,22 +76,19 @@ def listed_as_equivalent() -> set[str]:
 
 def run(mutants: list[Mutant], equivalent: set[str], jobs: int, verbose: bool) -> int:
     """Judge the mutants and print the results. Returns how many are failures."""
-    totals, killers, failed = Counter[str](), set[Killer](), 0
+    totals, to_control, failed = Counter[str](), set[Attempt](), 0
     with ProcessPoolExecutor(jobs, multiprocessing.get_context("fork")) as pool:
-        for mutant, verdict in zip(mutants, pool.map(judge, mutants), strict=True):
+        for mutant, (verdict, attempt) in zip(mutants, pool.map(judge, mutants), strict=True):
             listed = mutant.name in equivalent
             wrong = listed != (verdict == SURVIVED)
-            if not isinstance(verdict, str):
-                killers.add(verdict)
-                verdict = f"killed by {verdict[0]}"
             verdict += ", listed as equivalent" if listed else ""
             totals[verdict] += 1
             failed += wrong
+            if attempt:
+                to_control.add(attempt)
             if wrong or verbose:
                 print(f"{'FAIL ' * wrong}line {mutant.line}, {verdict}: {mutant.name}", flush=True)
-        list(pool.map(control, killers))
-    if not killers and not failed and not totals[f"{SURVIVED}, listed as equivalent"]:
-        raise Fault("no mutant was a new program")
+        list(pool.map(control, to_control))
     for verdict, count in totals.most_common():
         print(f"{count:6} {verdict}")
     void = totals[NO_PROGRAM] + totals[SAME_CODE]
