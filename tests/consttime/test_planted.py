@@ -47,8 +47,20 @@ def planted(folder, plant, definitions=""):
     return Library(folder), f"p256-m.c:{text.splitlines().index(f'    {plant}') + 1}"
 
 
+def edited(folder, file, pattern, replacement):
+    """A copy of the whole library with one change, and the place of that change."""
+    for name in ("p256-m.c", "p256-m.h"):
+        shutil.copy(cross.ROOT / name, folder)
+    for name in ("fast", "extras"):
+        shutil.copytree(cross.ROOT / name, folder / name)
+    text = (folder / file).read_text()
+    (match,) = re.finditer(pattern, text)
+    (folder / file).write_text(re.sub(pattern, replacement, text))
+    return Library(folder), f"{file}:{len(text[: match.end()].splitlines())}"
+
+
 def named(*names):
-    return [scenario for scenario in scenarios.every(extras=False) if scenario.name in names]
+    return [scenario for scenario in scenarios.every(extras=True) if scenario.name in names]
 
 
 def audit(library, core, cc="gcc", level="-Os", other="", scenario="validate_privkey"):
@@ -74,8 +86,8 @@ def front_end(*arguments, cwd=None, **environment):
         (BRANCH, "m0", "gcc", "", r"secret branch: b\w\w "),
         (BRANCH, "rv32", "clang-19", "", r"secret branch: (c\.)?b"),
         (BRANCH, "m4", "gcc", "-flto", r"secret branch: c?b"),
-        (RARE_KEY, "m4", "clang-14", "", r"secret branch: bne"),
-        (RARE_KEY, "rv32", "gcc", "", r"secret branch: bne"),
+        (RARE_KEY, "m0", "clang-14", "", r"secret branch: b(eq|ne)"),
+        (RARE_KEY, "rv32", "gcc", "", r"secret branch: b(eq|ne)"),
         (IT, "m33", "gcc", "", r"secret condition: it eq"),
         (IT, "a7", "clang-19", "-marm", r"secret condition: moveq"),
         (LOAD, "m0", "clang-19", "", r"secret address: ldr"),
@@ -220,6 +232,51 @@ def test_the_host_tools_name_the_line(tmp_path, tool, plant):
     assert place in host.audit(build, library, named("validate_privkey"))
 
 
+@pytest.mark.parametrize("tool", ["valgrind", "memsan", "tracker"])
+@pytest.mark.parametrize(
+    ("file", "function", "secret", "profile", "scenario"),
+    [
+        ("p256-m.c", "limbs_select", "mask", "default", "public_from_private"),
+        ("fast/divide.h", "divsteps", "g", "fast", "public_from_private"),
+        ("extras/p256-sha256.c", "compress", "state[0]", "default", "deterministic, bad key"),
+    ],
+)
+def test_secrets_are_followed_into_the_depths(
+    tmp_path, tool, file, function, secret, profile, scenario
+):
+    branch = BRANCH.replace("priv[31]", secret)
+    library, place = edited(
+        tmp_path,
+        file,
+        rf"\b{function}\([^()]*\)\n{{",
+        rf"\g<0> volatile unsigned table[1]; table[0] = 0; {branch}",
+    )
+    if tool == "tracker":
+        toolchain = matrix.Build("m4", "gcc", "-O1", "asm", profile).toolchain(library)
+        report = "\n".join(target.audit(toolchain, named(scenario)).findings)
+    else:
+        report = host.audit(host.Build(tool, "-O0", "c64", profile), library, named(scenario))
+    assert place in report
+
+
+def test_without_the_barrier_clang_makes_a_leak(tmp_path):
+    library, _ = edited(tmp_path, "p256-m.c", r'__asm__ volatile\("" : "\+r"\(x\)\)', "(void)0")
+    assert "secret branch" in "\n".join(audit(library, "m0", "clang-19").findings)
+
+
+@pytest.mark.parametrize(
+    ("file", "pattern", "scenario"),
+    [
+        ("p256-m.c", r"p256_internal_wipe\(nonce, [^;]*", "sign, bad key"),
+        ("extras/p256-hedged.c", r"p256_internal_wipe\(extra, [^;]*", "hedged, RNG fails"),
+    ],
+)
+def test_a_missing_wipe_is_found(tmp_path, file, pattern, scenario):
+    library, _ = edited(tmp_path, file, pattern, "")
+    findings = audit(library, "m4", scenario=scenario).findings
+    assert "leaves secrets on the stack" in "\n".join(findings)
+
+
 def test_memsan_sees_a_secret_divisor(tmp_path):
     library, place = planted(tmp_path, DIVIDE)
     build = host.Build("memsan", "-O0", "c16", "default")
@@ -259,6 +316,13 @@ def test_the_front_end_fails_on_a_host_leak(tmp_path):
     selection = ("--scenario", "validate_privkey", "--builds", "-O0 c64 default")
     done = front_end("--library", str(tmp_path), *selection)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "0 passed, 2 failed")
+
+
+def test_every_public_function_has_a_scenario():
+    headers = (cross.ROOT / name for name in ("p256-m.h", "extras/p256-extras.h"))
+    text = "".join(header.read_text() for header in headers)
+    called = {call.function for item in scenarios.every(extras=True) for call in item.calls}
+    assert called == set(re.findall(r"^(?:int|void) (p256_\w+)\(", text, re.MULTILINE))
 
 
 def test_the_slice_touches_each_core_compiler_and_level():

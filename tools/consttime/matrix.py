@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tools import cross
 from tools.consttime.toolchain import Library, Toolchain
 
-CORES = ("m0", "m3", "m4", "m33", "a7", "rv32")
+CORES = ("m0", "m23", "m3", "m4", "m33", "a7", "rv32")
 BACK_ENDS = {"asm": (), "no-asm": ("-DP256_NO_ASM",)}
 
 
@@ -29,12 +29,13 @@ class Build(NamedTuple):
         return Toolchain((cc,), (*target, "-ffreestanding", self.level, *options), library)
 
 
-# What users add that brings other instructions: Arm state, VFP and NEON, the long multiply.
+# What users add that brings other instructions, or other stack frames.
+FRAMES = ("-DP256_YIELD", "-flto", "-fno-omit-frame-pointer")
 VARIANTS = {
     "a7": ("-marm", "-mfloat-abi=hard -mfpu=neon-vfpv4", "-marm -mfloat-abi=hard -mfpu=neon-vfpv4"),
-    "m4": ("-mfloat-abi=hard -mfpu=fpv4-sp-d16", "-DP256_YIELD"),
-    "m0": ("-DP256_YIELD",),
-    "rv32": ("-DMUL64_IS_CONSTANT_TIME",),
+    "m4": ("-mfloat-abi=hard -mfpu=fpv4-sp-d16", *FRAMES),
+    "m0": FRAMES,
+    "rv32": ("-DMUL64_IS_CONSTANT_TIME", *FRAMES),
 }
 
 
@@ -60,6 +61,7 @@ SLICE = (
     Build("m0", "clang-19", "-O2", "asm", "default"),
     Build("m0", "gcc", "-O2", "asm", "fast"),
     Build("m0", "clang-14", "-Oz", "no-asm", "fast"),
+    Build("m23", "gcc", "-Os", "asm", "default"),
     Build("m3", "clang-14", "-O3", "asm", "default"),
     Build("m3", "clang-19", "-Os", "no-asm", "default"),
     Build("m4", "gcc", "-Os", "asm", "default"),

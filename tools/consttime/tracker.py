@@ -95,11 +95,15 @@ class Tracker:
     def secret(self, cells: int) -> None:
         self._state.core, self._state.vector = cells & MASK64, cells >> 64
 
+    @property
+    def _has_leaks(self) -> bool:
+        return self._leaks.raw != bytes(len(self._leaks))
+
     def take_leaks(self) -> list[tuple[int, Leak]]:
         """Each instruction that a secret has reached since this was last asked, and how."""
-        if (marks := self._leaks.raw) == bytes(len(marks)):
+        if not self._has_leaks:
             return []
-        hits = re.finditer(rb"[^\0]", marks)
+        hits = re.finditer(rb"[^\0]", self._leaks.raw)
         found = [(2 * hit.start(), leak) for hit in hits for leak in Leak if hit[0][0] & leak]
         ctypes.memset(self._leaks, 0, len(self._leaks))
         return found
@@ -129,7 +133,9 @@ class Tracker:
             size = len(buffer.data)
             if buffer.expected not in (None, self.cpu.mem_read(address, size)):
                 raise Fault(f"{scenario.name}: wrong output")
-            if scenario.must_be_secret(buffer) and not all(self.secrecy(address, size)):
+            lost = scenario.must_be_secret(buffer) and not all(self.secrecy(address, size))
+            # What a secret branch or address selects counts as public, so a leak explains a loss.
+            if lost and not self._has_leaks:
                 raise Fault(f"{scenario.name}: the secret was lost on its way to the output")
         return outcomes
 
