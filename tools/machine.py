@@ -4,7 +4,7 @@
 import ctypes
 import functools
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -136,6 +136,7 @@ class Machine:
         """Without `watch_memory` it runs nine times faster, but sees no data addresses."""
         self.image, self.core, self.watch_memory = Image(image), core, watch_memory
         self.abi = RISCV if core.riscv else ARM
+        self._refill = timing.REFILL if core.model else 0
         self._blocks: dict[tuple[int, int], Block] = {}
 
     def call(
@@ -213,9 +214,10 @@ class Machine:
     def _hook(self, cpu: Uc, trace: Trace, draws: Iterator[bytes]) -> list[int]:
         """Attach the tracer and play the user's functions. Returns the list that yields fill."""
         yields: list[int] = []
+        costs: dict[int, int] = {}
         for name, action in (
             (RNG, lambda *_: self._draw(cpu, trace, draws)),
-            (YIELD, lambda *_: yields.append(self._yield(cpu, trace))),
+            (YIELD, lambda *_: yields.append(self._yield(cpu, trace, costs))),
         ):
             if (address := self.image.symbols.get(name, CODE) & ~1) < CODE:
                 cpu.hook_add(unicorn.UC_HOOK_CODE, action, begin=address, end=address)
@@ -230,16 +232,21 @@ class Machine:
             cpu.mem_write(output, (data * (size // len(data) + 1))[:size])
         cpu.reg_write(self.abi.arguments[0], int(data is None))
 
-    def _yield(self, cpu: Uc, trace: Trace) -> int:
-        """Destroy the registers that a real hook may destroy, and return the cost so far."""
+    def _yield(self, cpu: Uc, trace: Trace, costs: dict[int, int]) -> int:
+        """Destroy the registers that a real hook may destroy, and return the cost so far.
+
+        `costs` keeps each block's cost, by slot, from one yield to the next.
+        """
         for register in {*self.abi.arguments, *self.abi.scratch}:
             cpu.reg_write(register, 0xDEAD0000 + register)
-        return self._profile(trace).total()
+        costs.update((slot, block.cost) for slot, block in self._ran(trace, but=costs))
+        entered, jumped, refill = trace.entered, trace.jumped_from, self._refill
+        return sum(cost * entered[slot] + refill * jumped[slot] for slot, cost in costs.items())
 
-    def _ran(self, trace: Trace) -> Iterator[tuple[int, Block]]:
+    def _ran(self, trace: Trace, but: Container[int] = ()) -> Iterator[tuple[int, Block]]:
         """Each of the library's blocks that has run, with its slot in `trace`."""
         for slot in trace.seen[: trace.seen_count]:
-            if 2 * slot >= CODE:
+            if 2 * slot >= CODE and slot not in but:
                 key = 2 * slot, trace.length[slot]
                 if key not in self._blocks:
                     self._blocks[key] = self._decode(*key)
@@ -259,11 +266,10 @@ class Machine:
         return Block(instructions, cost, self.image.routine_at(address), variable_time)
 
     def _profile(self, trace: Trace) -> Counter[str]:
-        refill = timing.REFILL if self.core.model else 0
         profile: Counter[str] = Counter()
         for slot, block in self._ran(trace):
             profile[block.routine] += (
-                block.cost * trace.entered[slot] + refill * trace.jumped_from[slot]
+                block.cost * trace.entered[slot] + self._refill * trace.jumped_from[slot]
             )
         return profile
 

@@ -41,6 +41,13 @@ def test_cost(core, assembly, cost, tmp_path):
     assert machine(core, assembly, tmp_path).call("entry").profile == {"entry": cost}
 
 
+def test_each_yield_is_timed(tmp_path):
+    assembly = "push {r4, lr}; movs r4, #3; 1: bl p256_yield; subs r4, #1; bne 1b; pop {r4, pc}"
+    call, loop = 2 + timing.REFILL, 2 + timing.REFILL
+    yields = machine("m0", assembly, tmp_path).call("entry").yields
+    assert yields == [3 + 1 + call + i * (loop + call) for i in range(3)]
+
+
 @pytest.mark.parametrize(
     ("assembly", "message"),
     [
