@@ -8,19 +8,21 @@
  * so many results, so each row's are folded into one word, as the model's were.
  */
 #include "p256-m.c" /* NOLINT(bugprone-suspicious-include) */
+#undef RUN          /* the harness has its own */
 
 #include "extras/p256-internal.h"
 #include "tests/harness/harness.h"
 #include "tests/harness/rng.h"
 
-/* A single limb, and the fold of multiply_add() on it and any three others. */
-struct word_case {
-    uint32_t x, fold;
+/* A signed number, and the fold of what limbs_reduce() makes of it. */
+struct number_case {
+    uint32_t x[LIMBS], fold;
 };
 
-/* A signed number, and folds of what the functions of layer 1 make of it. */
-struct number_case {
-    uint32_t x[LIMBS], fold_multiples, fold_residues;
+/* A factor of at most 2^bits in size, and the fold of z + factor * x for all pairs of numbers. */
+struct factor_case {
+    int32_t factor;
+    uint32_t bits, fold;
 };
 
 struct range_case {
@@ -52,7 +54,8 @@ struct multiple_case {
 };
 
 struct equation_case {
-    uint32_t e[TOP], r[TOP], d[TOP], k[TOP], s[TOP];
+    uint8_t hash[32], priv[32], nonce[32];
+    uint32_t r[TOP], s[TOP];
 };
 
 #include "openbox-data.h"
@@ -66,11 +69,17 @@ struct equation_case {
 static const uint32_t zero[LIMBS] = {0};
 static uint32_t w[WORKSPACE_LIMBS];
 
-/* Fill the workspace with junk, on which no result may depend. X1's top limb is the exception. */
+/* Fill the workspace with junk, on which no result may depend. */
 static void workspace_reset(void)
 {
     bytes_fill(w, (uint8_t)JUNK, sizeof w);
-    w[X1 + TOP] = 0;
+}
+
+/* The workspace as a public function hands it to the profile, with SCALAR = k. */
+static void workspace_begin(const uint32_t k[TOP])
+{
+    bytes_fill(w, 0, sizeof w);
+    bytes_copy(w + SCALAR, k, TOP * sizeof *k);
 }
 
 /* The slot at this offset = x, with a top limb of 0. */
@@ -115,7 +124,7 @@ static uint32_t fold(uint32_t sum, const uint32_t *limbs, unsigned count)
 static void test_masks(void)
 {
     FOR_EACH_CASE (i, words) {
-        CHECK(sign_mask(words[i].x) == (words[i].x < 0x80000000 ? 0 : 0xffffffff));
+        CHECK(sign_mask(words[i]) == (words[i] < 0x80000000 ? 0 : 0xffffffff));
     }
     CHECK(p256_internal_declassify(0) == 0);
     CHECK(p256_internal_declassify(1) == 1);
@@ -133,42 +142,15 @@ static void test_wipe(void)
     }
 }
 
-static void test_multiply_add(void)
-{
-    FOR_EACH_CASE (x, words) {
-        uint32_t sum = 0, result[2];
-
-        for (size_t y = 0; y < COUNT(words); y++) {
-            for (size_t z = 0; z < COUNT(words); z++) {
-                for (size_t carry = 0; carry < COUNT(words); carry++) {
-                    result[1] = words[carry].x;
-                    result[0] = multiply_add(words[x].x, words[y].x, words[z].x, &result[1]);
-                    sum = fold(sum, result, 2);
-                }
-            }
-        }
-        CHECK(sum == words[x].fold);
-    }
-}
-
-static void test_clear_select_copy(void)
+static void test_clear_and_copy(void)
 {
     FOR_EACH_CASE (i, numbers) {
-        const uint32_t *x = numbers[i].x;
-
         workspace_reset();
-        limbs_clear(w + Z1);
-        CHECK(holds(Z1, zero) && w[Z1 + TOP] == 0);
-        limbs_select(w + Z1, x, 0);
-        CHECK(holds(Z1, zero));
-        w[Z1 + TOP] = JUNK;
-        limbs_select(w + Z1, x, 0xffffffff);
-        CHECK(holds(Z1, x) && w[Z1 + TOP] == 0);
-        CHECK(w[Z1 - 1] == JUNK && w[Z1 + LIMBS] == JUNK);
-
-        workspace_reset();
-        limbs_copy(w + Z1, x);
-        CHECK(holds(Z1, x) && w[Z1 + TOP] == 0);
+        limbs_clear(w + X1);
+        CHECK(holds(X1, zero) && w[X1 + TOP] == 0);
+        limbs_copy(w + Z1, numbers[i].x);
+        CHECK(holds(Z1, numbers[i].x) && w[Z1 + TOP] == 0);
+        CHECK(w[X1 + LIMBS] == JUNK && w[Z1 + LIMBS] == JUNK);
     }
 }
 
@@ -188,17 +170,20 @@ static void test_nonzero(void)
 
 static void test_add_multiple(void)
 {
-    FOR_EACH_CASE (i, numbers) {
+    FOR_EACH_CASE (i, factors) {
         uint32_t sum = 0, z[LIMBS];
 
-        for (size_t factor = 0; factor < COUNT(words); factor++) {
-            for (size_t j = 0; j < COUNT(numbers); j++) {
-                bytes_copy(z, numbers[i].x, sizeof z);
-                limbs_add_multiple(z, i == j ? z : numbers[j].x, words[factor].x);
+        if (factors[i].bits > FACTOR_BITS) {
+            continue;
+        }
+        for (size_t j = 0; j < COUNT(numbers); j++) {
+            for (size_t k = 0; k < COUNT(numbers); k++) {
+                bytes_copy(z, numbers[j].x, sizeof z);
+                limbs_add_multiple(z, j == k ? z : numbers[k].x, factors[i].factor);
                 sum = fold(sum, z, LIMBS);
             }
         }
-        CHECK(sum == numbers[i].fold_multiples);
+        CHECK(sum == factors[i].fold);
     }
 }
 
@@ -213,13 +198,13 @@ static void test_reduce(void)
                 const struct modulus *m = variant & 1 ? &modulus_n : &modulus_p;
 
                 bytes_copy(z, numbers[i].x, sizeof z);
-                z[TOP] = variant & 2 ? 0 : tops[top];
+                z[TOP] = variant & 2 ? 0 : (uint32_t)tops[top];
                 limbs_add_multiple(z, m->limbs, variant & 2 ? tops[top] : 0);
                 limbs_reduce(z, m);
                 sum = fold(sum, z, LIMBS);
             }
         }
-        CHECK(sum == numbers[i].fold_residues);
+        CHECK(sum == numbers[i].fold);
     }
 }
 
@@ -352,7 +337,7 @@ static void test_crafted_products(void)
 /* The extras can name all sixteen slots, and nothing is written but the low limbs of z. */
 static void test_interpreter(void)
 {
-    static const uint16_t nothing[] = {END, ADD(X1, X1, X1)};
+    static const uint16_t nothing[] = {END, P256_SUB(0, 0, 0)};
     static uint32_t slots[16][P256_SLOT_LIMBS];
     uint16_t formula[4];
 
@@ -383,7 +368,7 @@ static void test_point_load(void)
 {
     FOR_EACH_CASE (i, points) {
         workspace_reset();
-        CHECK(point_load(w, points[i].pub) == 1);
+        CHECK(point_load(w, points[i].pub) == P256_SUCCESS);
         CHECK(holds(P1X, points[i].x) && holds(P1Y, points[i].y));
     }
 }
@@ -401,8 +386,7 @@ static void test_point_load(void)
 static void test_multiply_base(void)
 {
     FOR_EACH_CASE (i, base_multiples) {
-        workspace_reset();
-        put(SCALAR, base_multiples[i].k);
+        workspace_begin(base_multiples[i].k);
         multiply_base(w);
         CHECK(result_is(&base_multiples[i].product) && w[X1 + TOP] == 0);
     }
@@ -411,9 +395,8 @@ static void test_multiply_base(void)
 static void test_multiply_point(void)
 {
     FOR_EACH_CASE (i, point_multiples) {
-        workspace_reset();
-        put(SCALAR, point_multiples[i].k);
-        CHECK(point_load(w, points[0].pub));
+        workspace_begin(point_multiples[i].k);
+        CHECK(point_load(w, points[0].pub) == P256_SUCCESS);
         multiply_point(w);
         CHECK(holds(X1, point_multiples[i].product.x));
     }
@@ -424,12 +407,9 @@ static void test_signature_compute(void)
     FOR_EACH_CASE (i, equations) {
         const struct equation_case *c = &equations[i];
 
-        workspace_reset();
+        workspace_begin(zero);
         put(X1, c->r);
-        put(Y1, c->e);
-        put(Z1, c->d);
-        put(SCALAR, c->k);
-        signature_compute(w);
+        signature_compute(w, c->priv, c->hash, 32, c->nonce);
         CHECK(holds(X1, c->r) && holds(Y1, c->s));
     }
 }
@@ -475,8 +455,7 @@ int main(void)
 {
     RUN(test_masks);
     RUN(test_wipe);
-    RUN(test_multiply_add);
-    RUN(test_clear_select_copy);
+    RUN(test_clear_and_copy);
     RUN(test_nonzero);
     RUN(test_add_multiple);
     RUN(test_reduce);

@@ -12,33 +12,35 @@ from tests.generate import operands, points, scalars
 from tests.generate.ctext import Row, braces, limbs, table, word
 from tests.generate.size import Size
 
-BATCH_STEPS, COMB_TEETH = 26, 3
+COMB_TEETH = 3
 
 
-def _divsteps_row(zeta: int, f: int, g: int) -> Row:
+def _divsteps_row(steps: int, zeta: int, f: int, g: int) -> Row:
     """Bernstein and Yang's steps as they define them, on twice delta so that it is whole."""
     inputs = word(zeta), word(f), word(g)
     twice_delta, (u, v, q, r) = -2 * zeta - 1, (1, 0, 0, 1)
-    for _ in range(BATCH_STEPS):
+    for _ in range(steps):
         if twice_delta > 0 and g & 1:
             twice_delta, f, g, u, v, q, r = -twice_delta, g, -f, q, r, -u, -v
         odd = g & 1
         twice_delta, g = twice_delta + 2, (g + odd * f) // 2
         u, v, q, r = 2 * u, 2 * v, q + odd * u, r + odd * v
-    matrix = braces(*map(word, (u, v, q, r)))
+    matrix = braces(*map(word, (r, q, v, u)))
     return f"zeta = {zeta}", braces(*inputs, word(-(twice_delta + 1) // 2), matrix)
 
 
-def _divsteps_rows(size: Size, rng: random.Random) -> list[Row]:
+def _divsteps_table(steps: int, size: Size, rng: random.Random) -> str:
     zetas, words = [-1, 0, -2, 13, -591, 590], [*operands.WORDS, rng.getrandbits(32)]
     cases = list(itertools.product(zetas, (f for f in words if f & 1), words))
     rng.shuffle(cases)
-    return [_divsteps_row(*case) for case in size.take(cases, 8, 64)]
+    rows = [_divsteps_row(steps, *case) for case in size.take(cases, 8, 64)]
+    text = table("struct divsteps_case divsteps_cases[]", rows)
+    return f"#if BATCH_STEPS == {steps}\n{text}#endif\n"
 
 
 def _division_rows(size: Size, rng: random.Random) -> list[Row]:
     divisors = itertools.chain(
-        (0, N - 1, 1, 2**255, 2, N // 2, P - N, 2**BATCH_STEPS, 2**224 - 1),
+        (0, N - 1, 1, 2**255, 2, N // 2, P - N, 2**26, 2**224 - 1),
         itertools.chain.from_iterable(zip(scalars.extremes(rng), scalars.uniform(rng))),
     )
     dividends = itertools.chain((1, R - 1, N, P, 0), operands.field_elements(rng))
@@ -84,7 +86,7 @@ def header(size: Size, rng: random.Random) -> str:
     digits = [(hex(d), _affine(p256.public_key(d), R)) for d in scalars.comb_digits(COMB_TEETH)]
     return "\n".join(
         [
-            table("struct divsteps_case divsteps_cases[]", _divsteps_rows(size, rng)),
+            *(_divsteps_table(steps, size, rng) for steps in (14, 26)),
             table("struct division_case divisions[]", _division_rows(size, rng)),
             table("struct formula_case formula_cases[]", _formula_rows(size, rng)),
             table("struct affine comb_digits[]", digits),

@@ -13,7 +13,8 @@ from tests.generate import operands, points, scalars
 from tests.generate.ctext import Row, big_endian, braces, limbs, table, word
 from tests.generate.size import Size
 
-TOPS = [0, -1, 1, 2**24 - 2, 1 - 2**24, -2, 2, 24, -24]  # of numbers that limbs_reduce() takes
+TOPS = [0, -1, 1, 2**13 - 2, 1 - 2**13, -2, 2, 44, -44]  # of numbers that limbs_reduce() takes
+FACTORS = [-1, 2**14, -(2**14), 2**26, -(2**26), 0, 1, 2**14 - 1, 1 - 2**26, 2**26 - 1, -2, 0x2A5A]
 
 
 def fold(numbers: Iterable[int], limb_count: int) -> str:
@@ -26,24 +27,21 @@ def fold(numbers: Iterable[int], limb_count: int) -> str:
     return word(total)
 
 
-def _word_rows(words: list[int]) -> list[Row]:
-    def row(x: int) -> Row:
-        sums = (x * y + z + carry for y, z, carry in itertools.product(words, repeat=3))
-        return hex(x), braces(word(x), fold(sums, 2))
-
-    return [row(x) for x in words]
-
-
-def _number_rows(numbers: list[int], words: list[int], tops: list[int]) -> list[Row]:
-    factors = [factor - (factor >> 31 << 32) for factor in words]
-
+def _number_rows(numbers: list[int], tops: list[int]) -> list[Row]:
     def row(z: int) -> Row:
-        multiples = (z + factor * x for factor in factors for x in numbers)
         residues = ((z % R + above) % m for top in tops for above in (top * R, 0) for m in (P, N))
         nine_limbs = braces(*(word(z >> shift) for shift in range(0, 288, 32)))
-        return hex(z), braces(nine_limbs, fold(multiples, 9), fold(residues, 9))
+        return hex(z), braces(nine_limbs, fold(residues, 9))
 
     return [row(z) for z in numbers]
+
+
+def _factor_rows(factors: list[int], numbers: list[int]) -> list[Row]:
+    def row(factor: int) -> Row:
+        sums = (z + factor * x for z in numbers for x in numbers)
+        return hex(factor), braces(factor, (abs(factor) - 1).bit_length(), fold(sums, 9))
+
+    return [row(factor) for factor in factors]
 
 
 def _range_rows(size: Size) -> list[Row]:
@@ -102,15 +100,17 @@ def _equation_rows(size: Size, rng: random.Random) -> list[Row]:
     for _ in range(200):
         e, r, d, k = itertools.islice(extremes, 4)
         cases.append(("extreme limbs", e, r, d, k))
-    return [
-        (label, braces(*map(limbs, (e, r, d, k, (e + r * d) * p256.inverse(k, N) % N))))
-        for label, e, r, d, k in size.take(cases, 2, 16)
-    ]
+
+    def row(label: str, e: int, r: int, d: int, k: int) -> Row:
+        s = (e + r * d) * p256.inverse(k, N) % N
+        return label, braces(*map(big_endian, (e, d, k)), limbs(r), limbs(s))
+
+    return [row(*case) for case in size.take(cases, 2, 16)]
 
 
 def header(size: Size, rng: random.Random) -> str:
     """The text of openbox-data.h."""
-    words, tops = size.take(operands.WORDS, 5, 10), size.take(TOPS, 5, 9)
+    factors, tops = size.take(FACTORS, 7, len(FACTORS)), size.take(TOPS, 5, len(TOPS))
     numbers = size.take(operands.signed_numbers(rng), 6, 20, 48)
     elements = size.take(operands.field_elements(rng), 12, 56, 160)
 
@@ -131,9 +131,10 @@ def header(size: Size, rng: random.Random) -> str:
     }
     return "\n".join(
         [
-            table("struct word_case words[]", _word_rows(words)),
-            table("uint32_t tops[]", [(str(top), word(top)) for top in tops]),
-            table("struct number_case numbers[]", _number_rows(numbers, words, tops)),
+            table("uint32_t words[]", [(hex(x), word(x)) for x in operands.WORDS]),
+            table("int32_t tops[]", [(hex(top), str(top)) for top in tops]),
+            table("struct number_case numbers[]", _number_rows(numbers, tops)),
+            table("struct factor_case factors[]", _factor_rows(factors, numbers)),
             table("struct range_case ranges[]", _range_rows(size)),
             table("struct operand operands[]", _operand_rows(elements)),
             table("struct product_case products[]", _product_rows(size, rng)),

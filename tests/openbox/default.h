@@ -45,10 +45,9 @@ static void check_divide(const struct division_case *c, const struct modulus *m,
     put(Z1, c->z);
     put(X2, c->y);
     w[Z1 + TOP] = w[X2 + TOP] = JUNK;
-    divide(w, w + Z1, w + X2, m);
+    divide(w + Z1, w + X2, m);
     CHECK(holds(Z1, quotient) && w[Z1 + TOP] == 0);
-    CHECK(bytes_are(w + X1, (uint8_t)JUNK, TOP * sizeof *w));
-    CHECK(bytes_are(w + Y1, (uint8_t)JUNK, LIMBS * sizeof *w));
+    CHECK(bytes_are(w, (uint8_t)JUNK, Z1 * sizeof *w));
     CHECK(bytes_are(w + P1X, (uint8_t)JUNK, (WORKSPACE_LIMBS - P1X) * sizeof *w));
 }
 
@@ -95,20 +94,20 @@ static void test_formulas(void)
         CHECK(q_is(&c->plain_q));
 
         put_q_and_t(c);
-        p256_internal_run(w, formula_start);
+        p256_internal_run(w, formulas.start);
         CHECK(keeps_t(c) && q_is(&c->plain_t));
 
         put_q_and_t(c);
-        p256_internal_run(w, formula_double);
+        p256_internal_run(w, formulas.twice);
         CHECK(keeps_t(c) && q_is(&c->twice_q));
 
         put_q_and_t(c);
-        p256_internal_run(w, formula_add);
+        p256_internal_run(w, formulas.add);
         CHECK(q_is(&c->q_plus_t));
 
         put_q_and_t(c);
-        p256_internal_run(w, formula_add);
-        p256_internal_run(w, formula_add + CO_Z);
+        p256_internal_run(w, formulas.add);
+        p256_internal_run(w, formulas.add + CO_Z);
         CHECK(q_is(&c->twice_q_plus_t));
     }
 }
@@ -122,22 +121,22 @@ static void test_formula_exceptions(void)
         const struct formula_case *c = &formula_cases[i];
 
         put_q_and_t(c); /* Q = T */
-        p256_internal_run(w, formula_start);
-        p256_internal_run(w, formula_add);
+        p256_internal_run(w, formulas.start);
+        p256_internal_run(w, formulas.add);
         CHECK(holds(X1, zero) && holds(Y1, zero) && holds(Z1, zero));
 
         put_q_and_t(c); /* Q = -T */
-        p256_internal_run(w, formula_start);
+        p256_internal_run(w, formulas.start);
         put(T1, zero);
         operate(SUB(Y1, T1, Y1));
-        p256_internal_run(w, formula_add);
+        p256_internal_run(w, formulas.add);
         CHECK(holds(Z1, zero) && !holds(Y1, zero));
 
         put_q_and_t(c); /* Q at infinity */
         put(Z1, zero);
-        p256_internal_run(w, formula_double);
+        p256_internal_run(w, formulas.twice);
         CHECK(holds(Z1, zero));
-        p256_internal_run(w, formula_add);
+        p256_internal_run(w, formulas.add);
         CHECK(holds(Z1, zero) && q_is(&infinity));
     }
 }
@@ -152,12 +151,12 @@ static void test_comb_lookup(void)
     FOR_EACH_CASE (teeth, comb_digits) {
         workspace_reset();
         bytes_fill(w + SCALAR, 0, LIMBS * sizeof *w);
-        for (unsigned i = 0, bit = ladder_comb.spacing; i < ladder_comb.teeth; i++) {
+        for (unsigned i = 0; i < 3; i++) {
+            const unsigned bit = ladder_comb.first + i * ladder_comb.spacing;
+
             w[SCALAR + bit / 32] |= (uint32_t)(teeth >> i & 1) << bit % 32;
-            bit += ladder_comb.spacing;
         }
-        ladder_lookup(w, &ladder_comb, comb_table,
-                      (unsigned)ladder_comb.teeth * ladder_comb.spacing);
+        ladder_lookup(w, &ladder_comb, comb_table, ladder_comb.first);
         CHECK(holds(X2, comb_digits[teeth].x) && holds(Y2, comb_digits[teeth].y));
     }
 }
@@ -166,9 +165,8 @@ static void test_comb_lookup(void)
 static void test_window_gives_y(void)
 {
     for (size_t i = 0; test_case(i) < 2; i++) {
-        workspace_reset();
-        put(SCALAR, point_multiples[i].k);
-        CHECK(point_load(w, points[0].pub));
+        workspace_begin(point_multiples[i].k);
+        CHECK(point_load(w, points[0].pub) == P256_SUCCESS);
         multiply_point(w);
         CHECK(result_is(&point_multiples[i].product) && w[X1 + TOP] == 0);
     }
