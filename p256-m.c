@@ -88,8 +88,12 @@
 #define MARK_PUBLIC(x) ((void)0)
 #endif
 
-/* Hide a variable's value from the optimiser. MemSan would report the assembly's operand. */
-#if defined(__GNUC__) && !defined(CT_MEMSAN)
+/* BARRIER(x) hides a variable's value from the optimiser. */
+#if defined(CT_MEMSAN)
+/* MemSan follows no carry, and would lose most masks. So one secret bit marks the whole word. */
+#define BARRIER(x) \
+    (__msan_test_shadow(&(x), sizeof(x)) < 0 ? (void)0 : __msan_poison(&(x), sizeof(x)))
+#elif defined(__GNUC__)
 #define BARRIER(x) __asm__ volatile("" : "+r"(x))
 #else
 #define BARRIER(x)                      \
@@ -604,7 +608,9 @@ __asm__(
     "   mov     r8, r2              \n" /* v = v0 + v1 2^16, with r8 = v0 and r9 = v1 */
     "   mov     r9, r3              \n"
     "   movs    r7, #0              \n" /* the row's carry */
-    "2: ldm     r1!, {r2}           \n" /* x0 + x1 2^16; (*r0, r7) = *r1 v + *r0 + r7 */
+    "2:                             \n"
+    "   .rept   2                   \n" /* (*r0, r7) = *r1 v + *r0 + r7 */
+    "   ldm     r1!, {r2}           \n" /* x0 + x1 2^16 */
     "   uxth    r3, r2              \n"
     "   lsrs    r2, r2, #16         \n"
     "   mov     r4, r8              \n"
@@ -628,6 +634,7 @@ __asm__(
     "   movs    r7, #0              \n"
     "   adcs    r7, r7, r2          \n"
     "   stm     r0!, {r4}           \n"
+    "   .endr                       \n"
     "   cmp     r1, r10             \n"
     "   bne     2b                  \n"
     "   str     r7, [r0]            \n"
@@ -858,6 +865,7 @@ NOINLINE void p256_internal_run(uint32_t *w, const uint16_t *formula)
         const uint32_t *const y = w + (operation & 15) * LIMBS;
 
         if (operation & KIND_MUL) {
+            YIELD(); /* a step of the ladder takes too long in C */
             p256_field_mul(z, x, y);
         } else if (operation & KIND_SUB) {
             p256_field_sub(z, x, y);
@@ -953,8 +961,14 @@ static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const ui
 #define BATCH_STEPS FACTOR_BITS
 #define BATCHES ((DIVSTEPS + BATCH_STEPS - 1) / BATCH_STEPS)
 
-/* A division works in six slots: the pairs (g, f) and (e, d), and two sums. */
-enum { DIV_G = 0, DIV_F = LIMBS, DIV_E = 2 * LIMBS, DIV_D = 3 * LIMBS, DIV_SUMS = 4 * LIMBS };
+/* After its dividend, a division takes six slots: the pairs (g, f) and (e, d), and two sums. */
+enum {
+    DIV_G = LIMBS,
+    DIV_F = 2 * LIMBS,
+    DIV_E = 3 * LIMBS,
+    DIV_D = 4 * LIMBS,
+    DIV_SUMS = 5 * LIMBS
+};
 
 /*
  * Take BATCH_STEPS steps, which the low limbs of f and g decide. zeta stands
@@ -973,15 +987,18 @@ static NOINLINE uint32_t divsteps(uint32_t matrix[4], uint32_t zeta, uint32_t f,
         uint32_t factor = (g & 1) | swap; /* -1 on a swap, else g mod 2 */
 
         BARRIER(factor);
-        g += factor * f;
-        q += factor * u;
-        r += factor * v;
-        /* On a swap, f + (g - f) is the old g. In place of halving (q, r), double (u, v). */
-        f += g & swap;
-        u = (u + (q & swap)) << 1;
-        v = (v + (r & swap)) << 1;
-        g >>= 1;
         zeta = (zeta ^ swap) - 1;
+
+        /* On a swap, f + (g - f) is the old g. */
+        g += factor * f;
+        f += g & swap;
+        g >>= 1;
+
+        /* The matrix follows, but in place of halving (q, r) it doubles (u, v). */
+        q += factor * u;
+        u = (u + (q & swap)) << 1;
+        r += factor * v;
+        v = (v + (r & swap)) << 1;
     }
     matrix[0] = r;
     matrix[1] = q;
@@ -1019,10 +1036,11 @@ static NOINLINE void combine(uint32_t *sum, const uint32_t *pair, const uint32_t
 }
 
 /*
- * z = z / y mod m, in [0, m), or 0 if y is 0. y is in [0, m). The top limbs of
- * z and y are ignored. Destroys the six slots from y on, which z is not among.
+ * z = z / y mod m, in [0, m), or 0 if y is 0. y is the slot after z, and in
+ * [0, m). The top limbs of z and y are ignored. Sets y to 0, and destroys the
+ * five slots after it.
  */
-static NOINLINE void divide(uint32_t z[LIMBS], uint32_t *y, const struct modulus *m)
+static NOINLINE void divide(uint32_t *z, const struct modulus *m)
 {
     uint32_t zeta = 0xffffffff, matrix[4];
 
@@ -1031,23 +1049,23 @@ static NOINLINE void divide(uint32_t z[LIMBS], uint32_t *y, const struct modulus
      * the size of d and e, so a sum stays below (BATCHES + 1) 2^(256 + BATCH_STEPS),
      * which is below 2^287.
      */
-    y[DIV_G + TOP] = 0;
-    limbs_copy(y + DIV_F, m->limbs);
-    limbs_copy(y + DIV_E, z);
-    limbs_clear(y + DIV_D);
+    z[DIV_G + TOP] = 0;
+    limbs_copy(z + DIV_F, m->limbs);
+    limbs_copy(z + DIV_E, z);
+    limbs_clear(z + DIV_D);
     limbs_clear(z);
     for (unsigned i = 0; i < BATCHES; i++) {
         YIELD();
-        zeta = divsteps(matrix, zeta, y[DIV_F], y[DIV_G]);
-        for (uint32_t *pair = y; pair != y + DIV_SUMS; pair += 2 * LIMBS) {
-            combine(y + DIV_SUMS, pair, matrix, m);
-            combine(y + DIV_SUMS + LIMBS, pair, matrix + 2, m);
-            limbs_shift(pair, y + DIV_SUMS);
-            limbs_shift(pair + LIMBS, y + DIV_SUMS + LIMBS);
+        zeta = divsteps(matrix, zeta, z[DIV_F], z[DIV_G]);
+        for (uint32_t *pair = z + DIV_G; pair != z + DIV_SUMS; pair += 2 * LIMBS) {
+            combine(z + DIV_SUMS, pair, matrix, m);
+            combine(z + DIV_SUMS + LIMBS, pair, matrix + 2, m);
+            limbs_shift(pair, z + DIV_SUMS);
+            limbs_shift(pair + LIMBS, z + DIV_SUMS + LIMBS);
         }
     }
     /* Now f = +-1, or y = 0 and d = 0. */
-    limbs_add_multiple(z, y + DIV_D, (int32_t)y[DIV_F]);
+    limbs_add_multiple(z, z + DIV_D, (int32_t)z[DIV_F]);
     limbs_reduce(z, m);
 }
 
@@ -1151,28 +1169,28 @@ static const struct formulas formulas = {
 };
 /* clang-format on */
 
-/* Carry out the formula that starts at this byte of formulas. RUN takes its name. */
+/* Carry out the formula that starts at this byte of formulas. APPLY takes its name. */
 static NOINLINE void run_at(uint32_t *w, size_t offset)
 {
     p256_internal_run(w, (const void *)((const char *)&formulas + offset));
 }
-#define RUN(w, name) run_at(w, offsetof(struct formulas, name))
+#define APPLY(w, name) run_at(w, offsetof(struct formulas, name))
 
 /* (X1, Y1) = Q, plain and affine, or (0, 0) for infinity. Destroys Z1 to P3Y. */
 static NOINLINE void point_to_affine(uint32_t *w)
 {
-    RUN(w, before_division);
+    APPLY(w, before_division);
     /* A quotient of Montgomery forms is plain, and so is a MUL by it. */
-    divide(w + Z1, w + X2, &modulus_p);
-    RUN(w, after_division);
+    divide(w + Z1, &modulus_p);
+    APPLY(w, after_division);
 }
 
 /* Q = 2 P1, and (X2, Y2) = P1. */
 static NOINLINE void point_double_p1(uint32_t *w)
 {
-    RUN(w, fetch);
-    RUN(w, start);
-    RUN(w, twice);
+    APPLY(w, fetch);
+    APPLY(w, start);
+    APPLY(w, twice);
 }
 
 /* ---- 5. The signed binary ladder ---- */
@@ -1191,8 +1209,7 @@ struct ladder {
     uint8_t first;       /* the bit of the first step's lowest tooth */
     uint8_t step;        /* bits from one step to the next: 1 or 2 */
     uint8_t two_to_l;    /* the top limb of 2^L */
-    int8_t n_always;     /* k' = k + n_always * n, */
-    int8_t n_if_odd;     /* plus n_if_odd * n if k is odd */
+    int8_t n_if_even;    /* k' = k + c n, with this c for an even k and -1 - c for an odd one */
     uint8_t table_limbs; /* from one coordinate of the table to the next */
 };
 
@@ -1203,7 +1220,7 @@ struct ladder {
  * are odd. An addition would fail if 2a - d, 2a + d, d or 4a + d were 0 mod n.
  * Each is odd and smaller than n in size, so none is.
  */
-static const struct ladder ladder_window = {2, 1, 255, 2, 1, -1, 1, LIMBS};
+static const struct ladder ladder_window = {2, 1, 255, 2, 1, -1, LIMBS};
 
 /*
  * For G: a comb, with the digits +-2^172 +-2^86 +-1, and n < |k'| < 2n.
@@ -1215,7 +1232,7 @@ static const struct ladder ladder_window = {2, 1, 255, 2, 1, -1, 1, LIMBS};
  * each choice of d and e, that k' is out of range or ends in other digits, as
  * `make prove` checks. With |k'| < n, one pair of scalars would fail.
  */
-static const struct ladder ladder_comb = {4, 86, 86, 1, 4, 1, -3, TOP};
+static const struct ladder ladder_comb = {4, 86, 86, 1, 4, 1, TOP};
 
 /* clang-format off */
 /*
@@ -1271,19 +1288,19 @@ static NOINLINE void ladder_run(uint32_t *w, const struct ladder *ladder, const 
     const int32_t odd = (int32_t)sign_mask(w[SCALAR] << 31);
 
     w[SCALAR + TOP] = ladder->two_to_l;
-    limbs_add_multiple(w + SCALAR, modulus_n.limbs, ladder->n_always + (ladder->n_if_odd & odd));
+    limbs_add_multiple(w + SCALAR, modulus_n.limbs, ladder->n_if_even ^ odd);
 
     for (int bit = ladder->first; bit > 0; bit -= ladder->step) {
         YIELD();
         ladder_lookup(w, ladder, table, (unsigned)bit);
         if (bit == ladder->first) {
-            RUN(w, start);
+            APPLY(w, start);
             continue;
         }
-        RUN(w, twice);
-        RUN(w, add);
+        APPLY(w, twice);
+        APPLY(w, add);
         if (ladder->step == 2) {
-            RUN(w, add[CO_Z]);
+            APPLY(w, add[CO_Z]);
         }
     }
 }
@@ -1298,47 +1315,46 @@ static NOINLINE void multiply_base(uint32_t *w)
 static void multiply_point(uint32_t *w)
 {
     point_double_p1(w);
-    RUN(w, add); /* n is a prime above 3, so 2 P1 is not +-P1 */
+    APPLY(w, add); /* n is a prime above 3, so 2 P1 is not +-P1 */
     point_to_affine(w);
-    RUN(w, save_p3);
+    APPLY(w, save_p3);
     ladder_run(w, &ladder_window, w + P3X);
     point_to_affine(w);
 }
 
-/* SCALAR = bytes / divisor mod n, with bytes read as a digest is. Destroys X2 to P3Y. */
-static NOINLINE void scalar_quotient(uint32_t *w, const uint8_t *bytes, size_t size,
+/* z = bytes / divisor mod n, with bytes read as a digest is. Takes six more slots, as divide(). */
+static NOINLINE void scalar_quotient(uint32_t *z, const uint8_t *bytes, size_t size,
                                      const uint8_t divisor[32])
 {
-    limbs_load(w + SCALAR, bytes, size);
-    limbs_load(w + X2, divisor, 32);
-    divide(w + SCALAR, w + X2, &modulus_n);
+    limbs_load(z, bytes, size);
+    limbs_load(z + LIMBS, divisor, 32);
+    divide(z, &modulus_n);
 }
 
 /* As (e / d + r) / (k / d), which needs no multiplication modulo n. */
 static void signature_compute(uint32_t *w, const uint8_t priv[32], const uint8_t *hash, size_t hlen,
                               const uint8_t nonce[32])
 {
-    scalar_quotient(w, hash, hlen, priv);
-    limbs_add_multiple(w + SCALAR, w + X1, 1);
-    limbs_reduce(w + SCALAR, &modulus_n);
-    limbs_copy(w + Y1, w + SCALAR);
-    scalar_quotient(w, nonce, 32, priv);
-    limbs_copy(w + X2, w + SCALAR);
-    divide(w + Y1, w + X2, &modulus_n);
+    scalar_quotient(w + Y1, hash, hlen, priv);
+    limbs_add_multiple(w + Y1, w + X1, 1);
+    limbs_reduce(w + Y1, &modulus_n);
+    scalar_quotient(w + Z1, nonce, 32, priv);
+    divide(w + Y1, &modulus_n);
 }
 
 /* The x of (r / s) P1 + (e / s) G must be r modulo n. Each ladder is safe for any scalar. */
 static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const uint8_t *hash,
                                     size_t hlen)
 {
-    scalar_quotient(w, sig, 32, sig + 32);
+    scalar_quotient(w + SCALAR, sig, 32, sig + 32);
     multiply_point(w);
-    scalar_quotient(w, hash, hlen, sig + 32);
-    if (limbs_nonzero(w + SCALAR)) {
-        RUN(w, save_p1);
+    scalar_quotient(w + Z1, hash, hlen, sig + 32);
+    if (limbs_nonzero(w + Z1)) {
+        limbs_copy(w + SCALAR, w + Z1);
+        APPLY(w, save_p1);
         ladder_run(w, &ladder_comb, comb_table);
-        RUN(w, fetch);
-        RUN(w, add);
+        APPLY(w, fetch);
+        APPLY(w, add);
         if (!limbs_nonzero(w + Y1)) {
             point_double_p1(w); /* the two were equal */
         }
