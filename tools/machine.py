@@ -3,6 +3,7 @@
 
 import ctypes
 import functools
+import itertools
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
@@ -119,6 +120,11 @@ class Result:
     dead_stack: bytes
     scratch: tuple[int, ...]
     variable_time: set[str]
+
+    @property
+    def longest_gap(self) -> int:
+        """The most cost between two calls of the hook. Entry and return count as calls."""
+        return max(b - a for a, b in itertools.pairwise([0, *self.yields, self.cost]))
 
 
 @dataclass(frozen=True)

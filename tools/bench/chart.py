@@ -41,22 +41,22 @@ def _dot(x: float, y: float, colour: str, hollow: bool) -> str:
 def _label(x: float, y: float, words: str, taken: list[Box], style: str) -> str:
     """Write beside a point, where the words cover least and stay inside the axes."""
     width, gap, axes = LETTER_WIDTH * len(words), RADIUS + 4, Box(0, 0, WIDTH, HEIGHT)
-    lefts = {"start": x + gap, "end": x - gap - width, "middle": x - width / 2}
-    places = [(anchor, rise) for rise in (0, -7, 7) for anchor in ("start", "end")]
-    places += [(anchor, rise) for rise in (-14, 14) for anchor in ("middle", "start", "end")]
+    # At the far right, a label on the dot's own line would read as that of the dot before it.
+    places = [("start", x + gap, y), ("end", x - gap, y)] if x < WIDTH * 0.85 else []
+    for level in (y - 13, y + 13):
+        places += [("middle", x, level), ("start", x - gap, level), ("end", x + gap, level)]
 
-    def box(anchor: str, rise: int) -> Box:
-        top = y + rise - LINE_HEIGHT / 2
-        return Box(lefts[anchor], top, lefts[anchor] + width, top + LINE_HEIGHT)
+    def box(anchor: str, at: float, level: float) -> Box:
+        left = at - width * {"start": 0, "middle": 0.5, "end": 1}[anchor]
+        return Box(left, level - LINE_HEIGHT / 2, left + width, level + LINE_HEIGHT / 2)
 
-    def hidden(place: tuple[str, int]) -> int:
+    def hidden(place: tuple[str, float, float]) -> int:
         outside = width * LINE_HEIGHT - box(*place).overlap(axes)
         return round(outside + sum(map(box(*place).overlap, taken)))
 
-    anchor, rise = min(places, key=hidden)
-    taken.append(box(anchor, rise))
-    at = {"start": x + gap, "end": x - gap, "middle": x}[anchor]
-    return _text(at, y + rise + 4, words, anchor, style)
+    anchor, at, level = min(places, key=hidden)
+    taken.append(box(anchor, at, level))
+    return _text(at, level + 4, words, anchor, style)
 
 
 def _panel(title: str, metric: str, rows: Sequence[Figures]) -> Iterator[str]:
@@ -81,10 +81,19 @@ def _panel(title: str, metric: str, rows: Sequence[Figures]) -> Iterator[str]:
 
     points = [place(row.flash, row.costs[metric]) for row in rows]
     taken = [Box(x - RADIUS, y - RADIUS, x + RADIUS, y + RADIUS) for x, y in points]
-    for row, (x, y) in zip(rows, points, strict=True):
+    for row, point in zip(rows, points, strict=True):
         colour, weight = (OURS, "bold") if row.routines else (PEER, "normal")
-        yield _dot(x, y, colour, hollow="sign" not in row.costs)
-        yield _label(x, y, row.name, taken, f' fill="{colour}" font-weight="{weight}"')
+        yield _dot(*point, colour, hollow="sign" not in row.costs)
+        # Builds of one library whose dots touch share a label, beside the highest.
+        library = row.name.split(",")[0]
+        touching = [
+            near
+            for other, near in zip(rows, points, strict=True)
+            if other.name.split(",")[0] == library and math.dist(point, near) < 2 * RADIUS
+        ]
+        if point == min(touching, key=lambda near: near[1]):
+            words = row.name if len(touching) == 1 else library
+            yield _label(*point, words, taken, f' fill="{colour}" font-weight="{weight}"')
 
 
 def _legend(y: float) -> Iterator[str]:

@@ -93,7 +93,8 @@ def comparison(core: str, rows: Iterable[Figures]) -> str:
 
 def verdict(ours: int, theirs: int) -> str:
     """How our cost compares. The model cannot resolve a gap under 5%."""
-    ratio = max(ours, theirs) / min(ours, theirs)
-    if ratio < 1.05:
+    low, high = sorted((ours, theirs))
+    if 100 * low > 95 * high:
         return "on a par"
-    return f"{ratio:.2f}x {'faster' if ours < theirs else 'slower'}"
+    decimals = 2 if high < 2 * low else 1
+    return f"{high / low:.{decimals}f}x {'faster' if ours < theirs else 'slower'}"

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from tools import sizes
+from tools import sizes, workload
 from tools.bench import chart
 from tools.bench.figures import (
     CORE_NAMES,
@@ -30,6 +30,7 @@ from tools.bench.figures import (
 from tools.builds import FUNCTIONS, SHORT_NAMES, Build
 from tools.cross import CORES, PROFILES, ROOT, Fault
 from tools.image import Image
+from tools.machine import Machine
 from tools.stack.bound import Analysis
 from tools.table import table
 
@@ -55,19 +56,21 @@ def headline() -> str:
 
 
 def verdicts() -> str:
-    """The default profile against p256-m, and the fast one against the quickest peer."""
+    """The default profile against the peers of its size, and the fast one against the quickest."""
 
-    def row(core: str, figures: Figures, rivals: list[Figures], label: str) -> list[str]:
-        best = (min(r.costs[key] for r in rivals if key in r.costs) for key in METRICS)
-        mine = (figures.costs[key] for key in METRICS)
-        return [CORE_NAMES[core], f"{figures.name} against {label}", *map(verdict, mine, best)]
+    def row(core: str, figures: Figures, label: str, rivals: list[Figures]) -> list[str]:
+        cells = []
+        for metric in METRICS:
+            costs = [rival.costs[metric] for rival in rivals if metric in rival.costs]
+            cells.append(verdict(figures.costs[metric], min(costs)) if costs else "")
+        return [CORE_NAMES[core], figures.name, label, *cells]
 
     rows = []
     for core in MAIN_CORES:
         default, fast = ours(core)
-        rows += [row(core, default, peers(core)[:1], "p256-m")]
-        rows += [row(core, fast, peers(core), "the quickest peer")]
-    return table(["core", "comparison", *METRICS.values()], rows, labels=2)
+        rows += [row(core, default, peer.name, [peer]) for peer in peers(core) if peer.flash < 3072]
+        rows += [row(core, fast, "the quickest above", peers(core))]
+    return table(["core", "ours", "against", *METRICS.values()], rows, labels=3)
 
 
 def other_cores() -> str:
@@ -89,16 +92,22 @@ def other_cores() -> str:
 
 def flash() -> str:
     rows = (
-        [
-            *(PROFILE_NAMES[profile], CORE_NAMES[core]),
-            *sizes.flash(Build(core, profile))[1:],
-            *sizes.flash(Build(core, profile, "clang-19")),
-        ]
+        [PROFILE_NAMES[profile], CORE_NAMES[core], name, *sizes.flash(Build(core, profile, cc))]
         for profile in PROFILES
         for core in (*MAIN_CORES, "rv32")
+        for cc, name in (("gcc", "GCC 12"), ("clang-19", "Clang 19"))
     )
-    header = ["GCC: all seven", "verify alone", "Clang 19: four", "all seven", "verify alone"]
-    return table(["profile", "core", *header], rows, labels=2)
+    return table(["profile", "core", "compiler", *sizes.SELECTIONS], rows, labels=3)
+
+
+def hook() -> str:
+    def gap(profile: str, flags: str) -> str:
+        build = Build("m4", profile, flags=f"-Os -DP256_YIELD {flags}")
+        machine = Machine(build.image(FUNCTIONS), build.core, watch_memory=False)
+        return f"{max(workload.run(machine, function).longest_gap for function in FUNCTIONS):,}"
+
+    rows = ([name, gap(key, ""), gap(key, "-DP256_NO_ASM")] for key, name in PROFILE_NAMES.items())
+    return table(["profile", "assembly", "P256_NO_ASM"], rows)
 
 
 def stack() -> str:
@@ -126,6 +135,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "other-cores": other_cores,
     "flash": flash,
     "stack": stack,
+    "hook": hook,
 }
 
 

@@ -10,10 +10,10 @@ import pytest
 
 import p256
 from p256 import N, pack
-from tests.targets.matrix import matrix
+from tests.targets.matrix import EXHAUSTIVE, matrix
 from tools import cross, workload
 from tools.builds import FUNCTIONS
-from tools.cross import COMPILERS, CORES, LIBRARY, PROFILES, ROOT
+from tools.cross import COMPILERS, CORES, LEVELS, LIBRARY, PROFILES, ROOT
 from tools.image import Image
 from tools.machine import Machine, Out
 
@@ -23,7 +23,7 @@ EXTRAS = re.findall(r"^\w+ (p256_\w+)\(", (ROOT / "extras/p256-extras.h").read_t
 SECRETS = [*workload.SECRETS[:2], (1, N - 1), (N - 2, 2**255)]
 BUILDS = sorted(
     {
-        *matrix(PROFILES, COMPILERS, ("-Os", "-O2"), whole=2),
+        *matrix(PROFILES, COMPILERS, LEVELS if EXHAUSTIVE else ("-Os", "-O2"), whole=2),
         *itertools.product(PROFILES, ["gcc"], ("-Os", "-Os -DP256_NO_ASM")),
     }
 )
@@ -34,11 +34,6 @@ def machine(profile, cc, options):
     flags = [*options.split(), "-DP256_YIELD", *PROFILES[profile]]
     image = cross.build(CORES["m4"], cc, flags, [*FUNCTIONS, *EXTRAS], SOURCES)
     return Machine(image, CORES["m4"], watch_memory=False)
-
-
-def longest_gap(result):
-    """Entry and return count as ends."""
-    return max(b - a for a, b in itertools.pairwise([0, *result.yields, result.cost]))
 
 
 def secret_calls(m, d, k):
@@ -96,7 +91,7 @@ def public_calls(m):
 def test_every_function_calls_it_often_enough(build):
     results = secret_calls(machine(*build), *SECRETS[0]) | public_calls(machine(*build))
     assert results.keys() == {*FUNCTIONS, *EXTRAS}
-    gaps = {name: longest_gap(result) for name, result in results.items()}
+    gaps = {name: result.longest_gap for name, result in results.items()}
     assert {name: gap for name, gap in gaps.items() if gap > LONGEST_GAP} == {}
 
 
@@ -120,7 +115,7 @@ def test_a_sender_cannot_delay_it(profile):
         args = pack(r, s), pack(*p256.public_key(d)), pack(u1 * s % N), 32
         result = machine(profile, "gcc", "-Os").call(cross.VERIFY, *args)
         assert (result.status == 0) == (point is not None)
-        assert longest_gap(result) <= LONGEST_GAP
+        assert result.longest_gap <= LONGEST_GAP
 
 
 @pytest.mark.parametrize("profile", PROFILES)
@@ -134,7 +129,7 @@ def test_retries_and_errors_do_not_delay_it(profile):
         (-3, m.call("p256_ecdsa_sign_deterministic", Out(64), bad, bytes(32), 32)),
     ):
         assert result.status == status
-        assert longest_gap(result) <= LONGEST_GAP
+        assert result.longest_gap <= LONGEST_GAP
 
 
 @pytest.mark.parametrize("profile", PROFILES)

@@ -63,9 +63,9 @@ def test_misbehaviour_is_a_fault(assembly, message, tmp_path):
 
 
 def test_a_gap_under_five_percent_is_on_a_par():
-    assert verdict(96, 100) == verdict(104, 100) == "on a par"
+    assert verdict(951, 1000) == verdict(1000, 951) == "on a par"
     assert verdict(94, 100) == "1.06x faster"
-    assert verdict(200, 100) == "2.00x slower"
+    assert verdict(200, 100) == "2.0x slower"
 
 
 PAGE = "a\n<!-- figures: one -->\nstale\n<!-- end -->\nb\n"
