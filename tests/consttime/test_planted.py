@@ -56,7 +56,7 @@ def edited(folder, file, pattern, replacement):
     text = (folder / file).read_text()
     (match,) = re.finditer(pattern, text)
     (folder / file).write_text(re.sub(pattern, replacement, text))
-    return Library(folder), f"{file}:{len(text[: match.end()].splitlines())}"
+    return Library(folder), f"{os.path.basename(file)}:{len(text[: match.end()].splitlines())}"
 
 
 def named(*names):
@@ -236,8 +236,8 @@ def test_the_host_tools_name_the_line(tmp_path, tool, plant):
 @pytest.mark.parametrize(
     ("file", "function", "secret", "profile", "scenario"),
     [
-        ("p256-m.c", "limbs_select", "mask", "default", "public_from_private"),
-        ("fast/divide.h", "divsteps", "g", "fast", "public_from_private"),
+        ("p256-m.c", "point_to_affine", "w[X1]", "default", "public_from_private"),
+        ("fast/points.h", "point_to_affine", "w[X1]", "fast", "public_from_private"),
         ("extras/p256-sha256.c", "compress", "state[0]", "default", "deterministic, bad key"),
     ],
 )
@@ -259,9 +259,10 @@ def test_secrets_are_followed_into_the_depths(
     assert place in report
 
 
-def test_without_the_barrier_clang_makes_a_leak(tmp_path):
-    library, _ = edited(tmp_path, "p256-m.c", r'__asm__ volatile\("" : "\+r"\(x\)\)', "(void)0")
-    assert "secret branch" in "\n".join(audit(library, "m0", "clang-19").findings)
+def test_without_the_first_barrier_clang_makes_a_leak(tmp_path):
+    library, _ = edited(tmp_path, "p256-m.c", r"(sign_mask\(uint32_t x\)\n{\s*)BARRIER\(x\)", r"\1")
+    findings = audit(library, "m0", "clang-19").findings
+    assert re.search(r"in limbs_nonzero\S*: secret branch", "\n".join(findings))
 
 
 @pytest.mark.parametrize(
