@@ -405,16 +405,16 @@ enum {
 #define ASM_COMBINE(first, next)        \
     "   ldm     r1, {r4-r11}        \n" \
     "   ldm     r2!, {r1, r3, r12}  \n" \
-    "   " first "  r4, r4, r1          \n" \
-    "   " next "  r5, r5, r3          \n" \
-    "   " next "  r6, r6, r12         \n" \
+    "   " first " r4, r4, r1        \n" \
+    "   " next "  r5, r5, r3        \n" \
+    "   " next "  r6, r6, r12       \n" \
     "   ldm     r2!, {r1, r3}       \n" \
-    "   " next "  r7, r7, r1          \n" \
-    "   " next "  r8, r8, r3          \n" \
+    "   " next "  r7, r7, r1        \n" \
+    "   " next "  r8, r8, r3        \n" \
     "   ldm     r2, {r1-r3}         \n" \
-    "   " next "  r9, r9, r1          \n" \
-    "   " next "  r10, r10, r2        \n" \
-    "   " next "  r11, r11, r3        \n"
+    "   " next "  r9, r9, r1        \n" \
+    "   " next "  r10, r10, r2      \n" \
+    "   " next "  r11, r11, r3      \n"
 
 /* The three kernels share their ending. */
 __asm__(
@@ -512,20 +512,20 @@ __asm__(
     "   mov     r12, r0             \n" \
     "   ldm     r1!, {r3-r5}        \n" \
     "   ldm     r2!, {r0, r6, r7}   \n" \
-    "   " first "  r3, r3, r0          \n" \
-    "   " next "  r4, r4, r6          \n" \
-    "   " next "  r5, r5, r7          \n" \
+    "   " first " r3, r3, r0        \n" \
+    "   " next "  r4, r4, r6        \n" \
+    "   " next "  r5, r5, r7        \n" \
     "   mov     r8, r3              \n" \
     "   mov     r9, r4              \n" \
     "   mov     r10, r5             \n" \
     "   ldm     r1!, {r3-r7}        \n" \
     "   ldm     r2!, {r0, r1}       \n" \
-    "   " next "  r3, r3, r0          \n" \
-    "   " next "  r4, r4, r1          \n" \
+    "   " next "  r3, r3, r0        \n" \
+    "   " next "  r4, r4, r1        \n" \
     "   ldm     r2, {r0-r2}         \n" \
-    "   " next "  r5, r5, r0          \n" \
-    "   " next "  r6, r6, r1          \n" \
-    "   " next "  r7, r7, r2          \n"
+    "   " next "  r5, r5, r0        \n" \
+    "   " next "  r6, r6, r1        \n" \
+    "   " next "  r7, r7, r2        \n"
 
 __asm__(
     ASM_SECTION("p256_field_add")
@@ -1220,7 +1220,15 @@ struct ladder {
  * are odd. An addition would fail if 2a - d, 2a + d, d or 4a + d were 0 mod n.
  * Each is odd and smaller than n in size, so none is.
  */
-static const struct ladder ladder_window = {2, 1, 255, 2, 1, -1, LIMBS};
+static const struct ladder ladder_window = {
+    .entries = 2,
+    .spacing = 1,
+    .first = 255,
+    .step = 2,
+    .two_to_l = 1, /* L = 256 */
+    .n_if_even = -1,
+    .table_limbs = LIMBS,
+};
 
 /*
  * For G: a comb, with the digits +-2^172 +-2^86 +-1, and n < |k'| < 2n.
@@ -1232,7 +1240,15 @@ static const struct ladder ladder_window = {2, 1, 255, 2, 1, -1, LIMBS};
  * each choice of d and e, that k' is out of range or ends in other digits, as
  * `make prove` checks. With |k'| < n, one pair of scalars would fail.
  */
-static const struct ladder ladder_comb = {4, 86, 86, 1, 4, 1, TOP};
+static const struct ladder ladder_comb = {
+    .entries = 4,
+    .spacing = 86,
+    .first = 86,
+    .step = 1,
+    .two_to_l = 4, /* L = 258 */
+    .n_if_even = 1,
+    .table_limbs = TOP,
+};
 
 /* clang-format off */
 /*
@@ -1264,7 +1280,10 @@ static NOINLINE void ladder_lookup(uint32_t *w, const struct ladder *ladder, con
     uint32_t teeth = 0 - (uint32_t)ladder->entries; /* stays negative unless the top tooth is set */
 
     for (unsigned weight = 1; weight <= ladder->entries; weight *= 2, bit += ladder->spacing) {
-        teeth += weight * (w[SCALAR + bit / 32] >> bit % 32 & 1);
+        uint32_t tooth = w[SCALAR + bit / 32] >> bit % 32 & 1;
+
+        BARRIER(tooth);
+        teeth += weight * tooth;
     }
     const int32_t negative = (int32_t)sign_mask(teeth);
 
@@ -1386,7 +1405,7 @@ static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const ui
 #elif P256_BACKEND == P256_BACKEND_MUL32
 #define STACK_TO_CLEAR 692
 #elif defined(__riscv) && __riscv_xlen == 32
-#define STACK_TO_CLEAR 704
+#define STACK_TO_CLEAR 736
 #else
 #define STACK_TO_CLEAR 896
 #endif

@@ -8,6 +8,8 @@
  * - Integers are big-endian. A public key is X || Y, a signature is r || s.
  * - Buffers may sit at any address, and an output may be the same buffer as an
  *   input.
+ * - Inputs must not change during a call, which may read them more than once.
+ *   Copy them out of memory that an attacker can write, such as external flash.
  * - On any error, every output is all zeros.
  * - There is no global state, so calls may run concurrently.
  */
