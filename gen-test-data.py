@@ -6,6 +6,7 @@ import argparse
 import random
 from pathlib import Path
 
+from tests.fast import generate as fast
 from tests.generate import closedbox, default, openbox
 from tests.generate.size import Size
 
@@ -14,6 +15,7 @@ HEADERS = {
     "closedbox-data.h": closedbox.header,
     "openbox-data.h": openbox.header,
     "default-data.h": default.header,
+    "fast-data.h": fast.header,
 }
 
 

@@ -51,7 +51,7 @@ KERNEL uint32_t p256_internal_divsteps(int32_t matrix[4], uint32_t zeta, uint32_
 }
 
 KERNEL void p256_internal_transform(digit_t pair[DIGITS][2], const int32_t matrix[4],
-                               const digit_t m[DIGITS], uint32_t minus_inverse)
+                                    const digit_t m[DIGITS], uint32_t minus_inverse)
 {
     const int32_t u = matrix[0], v = matrix[1], q = matrix[2], r = matrix[3];
     product_t a = (product_t)u * pair[0][0] + (product_t)v * pair[0][1];

@@ -32,9 +32,6 @@ typedef int32_t product_t;
 #define DIGITS (270 / DIGIT_BITS)
 #define DIGIT_MASK (((uint32_t)1 << DIGIT_BITS) - 1)
 
-/* C99 leaves these to the compiler: conversions must wrap, and shifts must keep the sign. */
-typedef char signed_numbers_are_usual[(int32_t)0xfffffffe >> 1 == -1 ? 1 : -1];
-
 /*
  * Take DIGIT_BITS steps, which the low DIGIT_BITS bits of f and g decide. zeta stands for
  * -(delta + 1/2); its new value is returned. With matrix = {u, v, q, r},
@@ -98,6 +95,6 @@ static NOINLINE void divide(uint32_t z[LIMBS], const uint32_t y[LIMBS], const st
         z[at / 32] |= (uint32_t)d << at % 32;
         z[at / 32 + 1] = (uint32_t)(d >> 1 >> ~at % 32);
     }
-    limbs_add_multiple(z, z, sign_mask((uint32_t)fg[DIGITS - 1][0]) << 1);
+    limbs_add_multiple(z, z, 2 * (int32_t)sign_mask((uint32_t)fg[DIGITS - 1][0]));
     limbs_reduce(z, m);
 }

@@ -8,32 +8,37 @@
 static NOINLINE void scalar_multiply(uint32_t z[LIMBS], const uint32_t x[LIMBS],
                                      const uint32_t y[LIMBS])
 {
-    const uint32_t mask = ((uint32_t)1 << 26) - 1;
+    /* Horner's rule. Each pass leaves z in [0, 2^257), since 2^256 - n < 2^224. */
+    enum { BITS = FACTOR_BITS - 2 }; /* 12 or 24 */
+    const uint32_t mask = ((uint32_t)1 << BITS) - 1;
 
-    /* Horner's rule, 26 bits at a time. Each pass leaves z in [0, 2^257), as 2^256 - n < 2^224. */
     limbs_clear(z);
-    for (unsigned at = 260; at > 0;) {
-        at -= 26;
-        limbs_add_multiple(z, z, mask);
-        limbs_add_multiple(z, x, limbs_bits(y, at) & mask);
-        limbs_add_multiple(z, modulus_n.limbs, 0 - z[TOP]);
+    for (unsigned at = 264; at > 0;) {
+        YIELD();
+        at -= BITS;
+        limbs_add_multiple(z, z, (int32_t)mask);
+        limbs_add_multiple(z, x, (int32_t)(limbs_bits(y, at) & mask));
+        limbs_add_multiple(z, modulus_n.limbs, -(int32_t)z[TOP]);
     }
     limbs_reduce(z, &modulus_n);
 }
 
-static void signature_compute(uint32_t *w)
+static void signature_compute(uint32_t *w, const uint8_t priv[32], const uint8_t *hash, size_t hlen,
+                              const uint8_t nonce[32])
 {
-    YIELD();
-    scalar_multiply(w + T1, w + X1, w + Z1);
+    limbs_load(w + T1, priv, 32);
+    scalar_multiply(w + Y1, w + X1, w + T1);
+    limbs_load(w + T1, hash, hlen);
     limbs_add_multiple(w + Y1, w + T1, 1);
     limbs_reduce(w + Y1, &modulus_n);
-    divide(w + Y1, w + SCALAR, &modulus_n);
+    limbs_load(w + T1, nonce, 32);
+    divide(w + Y1, w + T1, &modulus_n);
 }
 
 /* ---- Verification, in variable time ---- */
 
 /* Verification's scalars take two of the slots that the formulas leave alone. */
-enum { U1 = T2 + LIMBS, U2 = T2 + 2 * LIMBS };
+enum { U1 = P3X, U2 = P3Y };
 
 /* A term (2 digit + 1) 2^bit of a number's width-5 non-adjacent form. */
 struct term {
@@ -143,7 +148,7 @@ static NOINLINE uint32_t x_matches_var(uint32_t *w)
             return 1;
         }
         limbs_add_multiple(w + X2, modulus_n.limbs, 1);
-        limbs_add_multiple(w + X2, modulus_p.limbs, 0xffffffff);
+        limbs_add_multiple(w + X2, modulus_p.limbs, -1);
         if (w[X2 + TOP] == 0) {
             break;
         }

@@ -17,21 +17,29 @@ static NOINLINE void p256_field_half(uint32_t z[TOP], const uint32_t x[TOP])
     z[TOP - 1] = (uint32_t)(sum >> 1);
 }
 
-/* The contract is in points.h. */
-KERNEL void p256_internal_select(uint32_t *z, const uint32_t *table, uint32_t count,
-                                          uint32_t digit)
+/* z = x if mask is all ones, and z is kept if it is 0. */
+static NOINLINE void field_select(uint32_t z[TOP], const uint32_t x[TOP], uint32_t mask)
 {
-    const uint32_t negative = sign_mask(digit), entry = digit ^ negative;
-    uint32_t minus_y[TOP];
+    for (unsigned i = 0; i < TOP; i++) {
+        z[i] ^= (z[i] ^ x[i]) & mask;
+    }
+}
+
+/* The contract is in points.h. */
+KERNEL void p256_internal_select(uint32_t *z, const uint32_t *table, uint32_t count, uint32_t digit)
+{
+    const uint32_t negative = sign_mask(digit);
+    uint32_t entry = digit ^ negative, minus_y[TOP];
 
     /* Entries overwrite each other until the wanted one has been taken. */
     for (uint32_t i = 0; i < count; i++, table += 2 * TOP) {
+        BARRIER(entry); /* or entry - i might become the loop's counter */
         const uint32_t take = ~sign_mask(entry - i);
 
-        limbs_select(z, table, take);
-        limbs_select(z + LIMBS, table + TOP, take);
+        field_select(z, table, take);
+        field_select(z + LIMBS, table + TOP, take);
     }
     p256_field_sub(minus_y, z, z);
     p256_field_sub(minus_y, minus_y, z + LIMBS);
-    limbs_select(z + LIMBS, minus_y, negative);
+    field_select(z + LIMBS, minus_y, negative);
 }

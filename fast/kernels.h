@@ -13,10 +13,12 @@
  */
 
 /* The deepest that a function which handles a secret goes, with a margin. */
+#ifndef STACK_TO_CLEAR
 #if defined(__clang__) || !defined(__OPTIMIZE_SIZE__) || !HAVE_ASSEMBLY
-#define STACK_TO_CLEAR 1792
+#define STACK_TO_CLEAR 1664
 #else
-#define STACK_TO_CLEAR 1456
+#define STACK_TO_CLEAR 1408
+#endif
 #endif
 
 /* clang-format off */
@@ -71,6 +73,7 @@ __asm__(
     "   p256_begin \\name                                    \n"
     "   p256_enter                                           \n"
     "   movs    r6, #36                                      \n" /* the bytes in a slot */
+    "   adds    r0, r0, r6                                   \n" /* X1 */
     "   adds    r1, r0, r6                                   \n"
     "   adds    r2, r1, r6                                   \n"
     "   adds    r3, r2, r6                                   \n"
@@ -119,13 +122,13 @@ __asm__(
 #define KERNEL static NOINLINE
 
 /* The core has the other C kernels, and kernels-c.h the halving. */
-#define FORMULA(name, body) KERNEL void name(uint32_t *w) { body }
+#define FORMULA(name, body) KERNEL void name(uint32_t *workspace) { body }
 
-#define F_MUL(z, x, y) p256_field_mul(w + (z), w + (x), w + (y));
+#define F_MUL(z, x, y) p256_field_mul(workspace + (z), workspace + (x), workspace + (y));
 #define F_SQR(z, x) F_MUL(z, x, x)
-#define F_ADD(z, x, y) p256_field_add(w + (z), w + (x), w + (y));
-#define F_SUB(z, x, y) p256_field_sub(w + (z), w + (x), w + (y));
-#define F_HALF(z, x) p256_field_half(w + (z), w + (x));
+#define F_ADD(z, x, y) p256_field_add(workspace + (z), workspace + (x), workspace + (y));
+#define F_SUB(z, x, y) p256_field_sub(workspace + (z), workspace + (x), workspace + (y));
+#define F_HALF(z, x) p256_field_half(workspace + (z), workspace + (x));
 
 #endif
 /* clang-format on */

@@ -16,7 +16,7 @@
  */
 static NOINLINE void scalar_recode(uint32_t k[LIMBS], unsigned length)
 {
-    limbs_add_multiple(k, modulus_n.limbs, sign_mask(~k[0] << 31));
+    limbs_add_multiple(k, modulus_n.limbs, (int32_t)sign_mask(~k[0] << 31));
     k[TOP] += (uint32_t)1 << (length - 256);
 }
 
@@ -30,8 +30,8 @@ static inline uint32_t window_digit(const uint32_t k[LIMBS], unsigned at)
 
 /*
  * A step takes a P to 8a P, then to (8a + d) P, and last to (16a + d) P: the co-Z addition of 8a P
- * costs less than a fourth doubling. Here d is odd and |d| <= 15. Each 16a + d is k' / 16^j, rounded
- * to an odd number, so it is below n in size.
+ * costs less than a fourth doubling. Here d is odd and |d| <= 15. Each 16a + d is k' / 16^j,
+ * rounded to an odd number, so it is below n in size.
  *
  * The first addition would fail if 8a + d or 8a - d were 0 mod n, and the second if d or 16a + d
  * were. Each of the four is odd, and smaller than n in size. So none is.

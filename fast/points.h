@@ -9,10 +9,8 @@
  */
 
 /* The assembly knows the slots by their offsets. */
-typedef char slots_are_in_order[X1 == 0 && Y1 == 9 && Z1 == 18 && X2 == 27 && Y2 == 36 &&
-                                        T1 == 45 && T2 == 54 && WORKSPACE_LIMBS >= 13 * 9
-                                    ? 1
-                                    : -1];
+typedef char p256_slots_are_in_order
+    [X1 == 9 && Y1 == 18 && Z1 == 27 && X2 == 36 && Y2 == 45 && T1 == 54 && T2 == 63 ? 1 : -1];
 
 /* clang-format off */
 /* Q = 2Q, keeping T. It gets no input wrong. All of the usual result is scaled by 1/2. */
@@ -103,7 +101,8 @@ static const uint16_t formula_to_plain[] = {
  * The two slots at z = the point of a digit, which may be secret: every entry is read. count is 1,
  * 4, 8 or 16, and z is outside the table.
  */
-KERNEL void p256_internal_select(uint32_t *z, const uint32_t *table, uint32_t count, uint32_t digit);
+KERNEL void p256_internal_select(uint32_t *z, const uint32_t *table, uint32_t count,
+                                 uint32_t digit);
 
 /* z = x, eight limbs. The stores are volatile, or a compiler might call memcpy. */
 static NOINLINE void field_copy(uint32_t z[TOP], const uint32_t x[TOP])
@@ -126,7 +125,7 @@ static NOINLINE void point_start(uint32_t *w)
 {
     point_copy(w + X1, LIMBS, w + X2, LIMBS);
     limbs_clear(w + Z1);
-    limbs_add_multiple(w + Z1, modulus_p.limbs, 0xffffffff);
+    limbs_add_multiple(w + Z1, modulus_p.limbs, -1);
 }
 
 /* Q = 2Q */
@@ -172,33 +171,36 @@ static NOINLINE void point_to_affine(uint32_t *w)
  */
 static NOINLINE void odd_multiples(uint32_t *w, uint32_t table[WINDOW_ENTRIES * ENTRY_LIMBS])
 {
-    uint32_t *entry = table, *ratio = w + T2;
+    /* The slot that holds the Z of entry i + 2 over that of entry i + 1. */
+    static const uint8_t ratios[WINDOW_ENTRIES - 2] = {SCALAR, P3X, P3Y, P1X, P1Y, RR};
+    unsigned i = 1;
 
-    point_copy(entry, TOP, w + P1X, LIMBS);
-    point_copy(w + X2, LIMBS, entry, TOP);
+    point_copy(table, TOP, w + P1X, LIMBS);
+    point_copy(w + X2, LIMBS, table, TOP);
     point_start(w);
     point_double(w);
     p256_internal_align(w);
-    for (;;) {
+    for (;; i++) {
         YIELD();
-        p256_internal_add(w); /* Q = the next entry, and T = 2 P1 */
-        entry += ENTRY_LIMBS;
-        point_copy(entry, TOP, w + X1, LIMBS);
-        if (entry == table + (WINDOW_ENTRIES - 1) * ENTRY_LIMBS) {
+        p256_internal_add(w); /* Q = entry i, and T = 2 P1 */
+        point_copy(table + i * ENTRY_LIMBS, TOP, w + X1, LIMBS);
+        if (i == WINDOW_ENTRIES - 1) {
             break;
         }
         p256_internal_run(w, formula_swap);
-        ratio += LIMBS; /* the six slots after T2 */
-        field_copy(ratio, w + T1);
+        field_copy(w + ratios[i - 1], w + T1);
     }
 
     invert_z(w);
-    for (; entry != table; entry -= ENTRY_LIMBS, ratio -= LIMBS) {
+    for (;; i--) {
         YIELD();
-        point_copy(w + X2, LIMBS, entry, TOP);
-        p256_internal_align(w);
-        point_copy(entry, TOP, w + X2, LIMBS);
-        field_copy(w + T1, ratio); /* the last of these products is not used */
+        point_copy(w + X2, LIMBS, table + i * ENTRY_LIMBS, TOP);
+        p256_internal_align(w); /* by 1 / Z, which makes it affine */
+        point_copy(table + i * ENTRY_LIMBS, TOP, w + X2, LIMBS);
+        if (i == 1) {
+            break;
+        }
+        field_copy(w + T1, w + ratios[i - 2]);
         p256_internal_run(w, formula_scale_z);
     }
 }

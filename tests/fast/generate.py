@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The tables of tests/fast/openbox.h, which declares their types."""
+
+from __future__ import annotations
+
+import itertools
+import random
+
+import p256
+from p256 import G, N, P, Point, R
+from tests.fast import crafted
+from tests.generate import default, openbox, points, scalars
+from tests.generate.ctext import Row, big_endian, braces, limbs, table
+from tests.generate.signatures import Signed, with_multipliers
+from tests.generate.size import Size
+
+
+def _odd_multiples_row(label: str, point: Point) -> Row:
+    multiples = itertools.accumulate([point] + [p256.add(point, point)] * 7, p256.add)
+    coordinates = (c * R % P for multiple in multiples for c in p256.finite(multiple))
+    return label, braces(big_endian(*point), openbox.fold(coordinates, 8))
+
+
+def _multiple_rows(ks: list[int]) -> list[Row]:
+    return [(hex(k), braces(limbs(k), braces(*map(limbs, p256.public_key(k))))) for k in ks]
+
+
+def _recoding_rows(size: Size, rng: random.Random) -> list[Row]:
+    ks = itertools.chain(
+        (crafted.densest_scalar(rng), N - 1, 1, crafted.densest_scalar(rng, top=255)),
+        scalars.landmarks(),
+        scalars.extremes(rng),
+    )
+    return [(hex(k), braces(limbs(k), len(crafted.wnaf(k)))) for k in size.take(ks, 3, 32, 400)]
+
+
+def _signature_row(case: Signed) -> Row:
+    arguments = big_endian(case.r, case.s), big_endian(*case.key), big_endian(case.e)
+    return case.label, braces(*arguments, int(case.is_valid()))
+
+
+def _signature_rows(size: Size, rng: random.Random) -> list[Row]:
+    short = with_multipliers("u2 ends below the comb", rng.randrange(1, N), rng.randrange(N), 33)
+    cases = [
+        *size.take(crafted.exceptional_signatures(rng), 1, 6),
+        *size.take([short, *crafted.slowest_signatures(rng)], 0, 2),
+    ]
+    return [_signature_row(case) for case in cases]
+
+
+def header(size: Size, rng: random.Random) -> str:
+    """The text of fast-data.h."""
+    bases = size.take(itertools.chain([("G", G)], points.special()), 1, 4)
+    for_comb = size.take(crafted.comb_scalars(rng), 1, 6)
+    for_window = size.take(crafted.window_scalars(), 1, 4)
+    return "\n".join(
+        [
+            table("struct division_case divisions[]", default._division_rows(size, rng)),
+            table("struct formula_case formula_cases[]", default._formula_rows(size, rng)),
+            table("struct table_case tables[]", [_odd_multiples_row(*base) for base in bases]),
+            table("struct recoding_case recodings[]", _recoding_rows(size, rng)),
+            table("struct multiple_case comb_cases[]", _multiple_rows(for_comb)),
+            table("struct multiple_case window_cases[]", _multiple_rows(for_window)),
+            table("struct signature_case signatures[]", _signature_rows(size, rng)),
+        ]
+    )

@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/* The tests of fast/points.h, fast/multiply.h and fast/ecdsa.h. */
+
+static void put_case(const struct formula_case *c)
+{
+    workspace_reset();
+    put(X1, c->x1);
+    put(Y1, c->y1);
+    put(Z1, c->z1);
+    put(X2, c->t.x);
+    put(Y2, c->t.y);
+}
+
+/* Whether Q is this plain point. Destroys Q. */
+static int q_is(const struct affine *point)
+{
+    point_to_affine(w);
+    return result_is(point);
+}
+
+static void test_formulas(void)
+{
+    FOR_EACH_CASE (i, formula_cases) {
+        const struct formula_case *c = &formula_cases[i];
+
+        put_case(c);
+        CHECK(q_is(&c->plain_q));
+        point_start(w);
+        CHECK(q_is(&c->plain_t));
+
+        put_case(c);
+        point_double(w);
+        CHECK(holds(X2, c->t.x) && holds(Y2, c->t.y) && q_is(&c->twice_q));
+
+        put_case(c);
+        point_add_affine(w);
+        CHECK(q_is(&c->q_plus_t));
+
+        put_case(c);
+        point_add_affine(w);
+        p256_internal_add(w);
+        CHECK(q_is(&c->twice_q_plus_t));
+    }
+}
+
+/* T, then T + T by doubling, T - T, and on from infinity. */
+static void test_additions_var(void)
+{
+    FOR_EACH_CASE (i, formula_cases) {
+        const struct formula_case *c = &formula_cases[i];
+        uint32_t t[ENTRY_LIMBS];
+        struct affine twice_t;
+
+        bytes_copy(t, &c->t, sizeof t);
+        put_case(c);
+        point_add_var(w, t, 0);
+        CHECK(q_is(&c->q_plus_t));
+
+        point_copy(w + X2, LIMBS, t, TOP);
+        point_start(w);
+        point_double(w);
+        point_to_affine(w);
+        bytes_copy(twice_t.x, w + X1, sizeof twice_t.x);
+        bytes_copy(twice_t.y, w + Y1, sizeof twice_t.y);
+
+        put(Z1, zero);
+        point_add_var(w, t, 0xffffffff);
+        point_add_var(w, t, 0);
+        point_double(w);
+        CHECK(holds(Z1, zero));
+        point_add_var(w, t, 0);
+        point_add_var(w, t, 0);
+        CHECK(q_is(&twice_t));
+    }
+    /* A comparison that skipped a limb would take an ordinary addition for an exception. */
+    for (unsigned limb = 0; test_case(limb) < TOP; limb++) {
+        put(X1, zero);
+        w[X1 + limb] = 1;
+        CHECK(!field_equal_var(w + X1, zero) && field_equal_var(w + X1, w + X1));
+    }
+}
+
+static void test_odd_multiples(void)
+{
+    uint32_t table[WINDOW_ENTRIES * ENTRY_LIMBS];
+
+    FOR_EACH_CASE (i, tables) {
+        workspace_reset();
+        CHECK(point_load(w, tables[i].pub) == P256_SUCCESS);
+        odd_multiples(w, table);
+        CHECK(fold(0, table, COUNT(table)) == tables[i].fold);
+    }
+}
+
+/* Whether X1 is the odd number, below n in size, that is k modulo n. */
+static int is_odd_twin(const uint32_t k[TOP])
+{
+    const int odd = (w[X1] & 1) == 1;
+
+    limbs_add_multiple(w + X1, modulus_n.limbs, (int32_t)(w[X1 + TOP] >> 31));
+    return odd && holds(X1, k) && w[X1 + TOP] == 0;
+}
+
+/* The digits of the window, and those of the comb, add up to k'. */
+static void test_signed_digits(void)
+{
+    FOR_EACH_CASE (i, recodings) {
+        put(SCALAR, recodings[i].k);
+        scalar_recode(w + SCALAR, 256);
+        put(X1, zero);
+        for (unsigned at = 256; at > 0;) {
+            at -= WINDOW_BITS;
+            shift_in(w + X1, WINDOW_BITS, 2 * (int32_t)window_digit(w + SCALAR, at) + 1);
+        }
+        CHECK(is_odd_twin(recodings[i].k));
+
+        put(SCALAR, recodings[i].k);
+        scalar_recode(w + SCALAR, COMB_TEETH * COMB_SPACING);
+        put(X1, zero);
+        for (unsigned tooth = COMB_TEETH; tooth-- > 0;) {
+            for (unsigned j = COMB_SPACING; j-- > 0;) {
+                const uint32_t teeth = comb_digit(w + SCALAR, j) + COMB_ENTRIES;
+
+                shift_in(w + X1, 1, 2 * (int32_t)(teeth >> tooth & 1) - 1);
+            }
+        }
+        CHECK(is_odd_twin(recodings[i].k));
+    }
+}
+
+static void test_wnaf(void)
+{
+    struct term terms[MOST_TERMS];
+
+    CHECK(recodings[0].terms == MOST_TERMS);
+    FOR_EACH_CASE (i, recodings) {
+        put(SCALAR, recodings[i].k);
+        unsigned count = wnaf_var(terms, w + SCALAR);
+        int in_table = 1;
+
+        CHECK(count == recodings[i].terms);
+        put(X1, zero);
+        for (int bit = 256; bit >= 0; bit--) {
+            int32_t term = 0;
+
+            if (count > 0 && terms[count - 1].bit == bit) {
+                term = 2 * terms[--count].digit + 1;
+            }
+            in_table &= -16 < term && term < 16;
+            shift_in(w + X1, 1, term);
+        }
+        CHECK(in_table && count == 0 && holds(X1, recodings[i].k) && w[X1 + TOP] == 0);
+    }
+}
+
+/* The scalars that the arguments in fast/multiply.h have to rule out. */
+static void test_crafted_scalars(void)
+{
+    FOR_EACH_CASE (i, comb_cases) {
+        workspace_begin(comb_cases[i].k);
+        multiply_base(w);
+        CHECK(result_is(&comb_cases[i].product));
+    }
+    FOR_EACH_CASE (i, window_cases) {
+        workspace_begin(window_cases[i].k);
+        CHECK(point_load(w, tables[0].pub) == P256_SUCCESS); /* G */
+        multiply_point(w);
+        CHECK(holds(X1, window_cases[i].product.x));
+    }
+}
+
+static void test_crafted_signatures(void)
+{
+    FOR_EACH_CASE (i, signatures) {
+        const struct signature_case *c = &signatures[i];
+
+        CHECK(p256_ecdsa_verify(c->sig, c->pub, c->hash, 32) ==
+              (c->valid ? P256_SUCCESS : P256_INVALID_SIGNATURE));
+    }
+}

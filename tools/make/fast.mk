@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+#
+# The fast profile's own checks. Its open-box tests run with test-openbox.c.
+
+.PHONY: fast-table test-fast
+AUDIT += test-fast
+
+# The suites' data includes the fast profile's.
+$(foreach size,tiny small full,$(BUILD)/data/$(size)/stamp): \
+    tests/fast/generate.py tests/fast/crafted.py tools/comb_table.py
+
+fast-table: ## Write fast/comb-table.h from p256.py
+	$(PYTHON3) -m tools.comb_table
+
+test-fast: ## Check that the comb's table is current, and measure the slowest verifications
+	$(PYTEST) -rP tests/fast
