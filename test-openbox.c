@@ -8,7 +8,6 @@
  * so many results, so each row's are folded into one word, as the model's were.
  */
 #include "p256-m.c" /* NOLINT(bugprone-suspicious-include) */
-#undef RUN          /* the harness has its own */
 
 #include "extras/p256-internal.h"
 #include "tests/harness/harness.h"

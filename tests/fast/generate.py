@@ -55,8 +55,8 @@ def header(size: Size, rng: random.Random) -> str:
     for_window = size.take(crafted.window_scalars(), 1, 4)
     return "\n".join(
         [
-            table("struct division_case divisions[]", default._division_rows(size, rng)),
-            table("struct formula_case formula_cases[]", default._formula_rows(size, rng)),
+            table("struct division_case divisions[]", default.division_rows(size, rng)),
+            table("struct formula_case formula_cases[]", default.formula_rows(size, rng)),
             table("struct table_case tables[]", [_odd_multiples_row(*base) for base in bases]),
             table("struct recoding_case recodings[]", _recoding_rows(size, rng)),
             table("struct multiple_case comb_cases[]", _multiple_rows(for_comb)),

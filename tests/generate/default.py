@@ -38,7 +38,7 @@ def _divsteps_table(steps: int, size: Size, rng: random.Random) -> str:
     return f"#if BATCH_STEPS == {steps}\n{text}#endif\n"
 
 
-def _division_rows(size: Size, rng: random.Random) -> list[Row]:
+def division_rows(size: Size, rng: random.Random) -> list[Row]:
     divisors = itertools.chain(
         (0, N - 1, 1, 2**255, 2, N // 2, P - N, 2**26, 2**224 - 1),
         itertools.chain.from_iterable(zip(scalars.extremes(rng), scalars.uniform(rng))),
@@ -64,7 +64,7 @@ def _formula_row(label: str, q: Point, z: int, t: Point) -> Row:
     return label, braces(*jacobian, _affine(t, R), *map(_affine, plain))
 
 
-def _formula_rows(size: Size, rng: random.Random) -> list[Row]:
+def formula_rows(size: Size, rng: random.Random) -> list[Row]:
     other, zero = points.first_from(rng.randrange(P)), points.first_from(0)
     pairs = [
         ("ordinary", p256.G, other),
@@ -87,8 +87,8 @@ def header(size: Size, rng: random.Random) -> str:
     return "\n".join(
         [
             *(_divsteps_table(steps, size, rng) for steps in (14, 26)),
-            table("struct division_case divisions[]", _division_rows(size, rng)),
-            table("struct formula_case formula_cases[]", _formula_rows(size, rng)),
+            table("struct division_case divisions[]", division_rows(size, rng)),
+            table("struct formula_case formula_cases[]", formula_rows(size, rng)),
             table("struct affine comb_digits[]", digits),
         ]
     )

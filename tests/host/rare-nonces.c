@@ -16,7 +16,6 @@
 static void chosen_multiply_base(uint32_t *w);
 
 #include "p256-m.c" /* NOLINT(bugprone-suspicious-include) */
-#undef RUN          /* the harness has its own */
 
 #include "tests/harness/harness.h"
 #include "tests/harness/rng.h"

@@ -45,7 +45,7 @@ static void check_divide(const struct division_case *c, const struct modulus *m,
     put(Z1, c->z);
     put(X2, c->y);
     w[Z1 + TOP] = w[X2 + TOP] = JUNK;
-    divide(w + Z1, w + X2, m);
+    divide(w + Z1, m);
     CHECK(holds(Z1, quotient) && w[Z1 + TOP] == 0);
     CHECK(bytes_are(w, (uint8_t)JUNK, Z1 * sizeof *w));
     CHECK(bytes_are(w + P1X, (uint8_t)JUNK, (WORKSPACE_LIMBS - P1X) * sizeof *w));
