@@ -82,7 +82,7 @@ def additions(u1: int, u2: int) -> Iterator[tuple[Multiple, Multiple]]:
 def meeting_keys(u1: int, u2: int, sign: int) -> Iterator[int]:
     """For each addition where one exists, the d for which the sum is sign times the addend."""
     for total, addend in additions(u1, u2):
-        of_g, of_key = (sign * b - a for a, b in zip(total, addend))
+        of_g, of_key = sign * addend.of_g - total.of_g, sign * addend.of_key - total.of_key
         if of_g % N and of_key % N:
             yield -of_g * inverse(of_key, N) % N
 

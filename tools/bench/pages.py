@@ -14,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tools import sizes, workload
-from tools.bench import chart
+from tools.bench import chart, slowest
 from tools.bench.figures import (
     CORE_NAMES,
     HEADER,
@@ -136,6 +136,7 @@ TABLES: dict[str, Callable[[], str]] = {
     "flash": flash,
     "stack": stack,
     "hook": hook,
+    "slowest-verification": slowest.page_table,
 }
 
 

@@ -12,5 +12,5 @@ $(foreach size,tiny small full,$(BUILD)/data/$(size)/stamp): \
 fast-table: ## Write fast/comb-table.h from p256.py
 	$(PYTHON3) -m tools.comb_table
 
-test-fast: ## Check that the comb's table is current, and measure the slowest verifications
-	$(PYTEST) -rP tests/fast
+test-fast: ## Check that the comb's table is current, and that crafted signatures hit their marks
+	$(PYTEST) tests/fast

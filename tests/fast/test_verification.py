@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""The crafted signatures take the paths that they aim at, in the assembly builds."""
+
+import random
+
+import pytest
+
+from tests.fast import crafted
+from tests.generate import signatures
+from tests.generate.size import Size
+from tools import cross, workload
+from tools.bench import slowest
+
+
+@pytest.fixture(scope="module", params=["m4", "m0"])
+def machine(request):
+    return slowest.machine_for(request.param)
+
+
+@pytest.fixture(scope="module")
+def counts(machine):
+    """A function from a result to its doublings and affine additions, outside the table's."""
+    ecdh = workload.run(machine, cross.ECDH).profile
+    doubling = ecdh["p256_internal_double"] / (1 + 3 * 63)
+    alignment = ecdh["p256_internal_align"] / (8 + 63)
+    return lambda result: (
+        result.profile["p256_internal_double"] / doubling - 1,
+        result.profile["p256_internal_align"] / alignment - 8 + 1,  # the first one only copies
+    )
+
+
+def test_slowest_inputs_do_the_most_work(machine, counts):
+    results = [
+        slowest.verify(machine, case) for case in crafted.slowest_signatures(random.Random(1))
+    ]
+    most = slowest.MOST_ADDITIONS
+    assert [counts(result) for result in results] == [(256, most), (257, most), (257, most)]
+    assert results[0].cost < results[1].cost < results[2].cost
+
+
+def test_no_other_input_is_slower(machine):
+    rng = random.Random(2)
+    found, bound = slowest.cycles(machine)
+    families = signatures.ordinary, signatures.meeting_halves, signatures.extreme_multipliers
+    cases = [case for family in families for case in Size.SMALL.take(family(rng), 0, 4)]
+    assert max(slowest.verify(machine, case).cost for case in cases) < found < bound
+
+
+def test_each_addition_doubles_and_cancels(machine, counts):
+    cases = list(crafted.exceptional_signatures(random.Random(3)))
+    assert len(cases) == 2 * 57  # the comb's 52, and the five terms below its first column
+    for doubles, cancels in zip(cases[::2], cases[1::2], strict=True):
+        assert counts(slowest.verify(machine, doubles)) == (256, 104), doubles.label
+        # After infinity, the next addition only copies. The last has none after it.
+        expected = 104 if cancels is cases[1] else 103
+        assert counts(slowest.verify(machine, cancels)) == (255, expected), cancels.label
