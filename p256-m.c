@@ -250,12 +250,20 @@ static NOINLINE void limbs_add_multiple(uint32_t z[LIMBS], const uint32_t x[LIMB
 }
 #endif
 
-/* z = 0. The stores are volatile, or a compiler might call memset. */
+/* z = 0. Unrolled since it is hot, and volatile or a compiler might call memset. */
 static NOINLINE void limbs_clear(uint32_t z[LIMBS])
 {
-    for (unsigned i = 0; i < LIMBS; i++) {
-        ((volatile uint32_t *)z)[i] = 0;
-    }
+    volatile uint32_t *const limb = z;
+
+    limb[0] = 0;
+    limb[1] = 0;
+    limb[2] = 0;
+    limb[3] = 0;
+    limb[4] = 0;
+    limb[5] = 0;
+    limb[6] = 0;
+    limb[7] = 0;
+    limb[8] = 0;
 }
 
 /* z = x mod 2^256. x needs no top limb. */
@@ -660,11 +668,9 @@ __asm__(
     "   adcs    r5, r5, r6          \n"
     "   movs    r6, #0              \n"
     "   adcs    r6, r6, r7          \n"
-    "   movs    r7, #0              \n"
-    "   adcs    r7, r7, r0          \n" /* if this overflows, the borrow below undoes it */
+    "   sbcs    r7, r7, r7          \n" /* the top limb is u + carry - borrow */
     "   subs    r6, r6, r0          \n"
-    "   movs    r0, #0              \n"
-    "   sbcs    r7, r7, r0          \n"
+    "   adcs    r7, r7, r0          \n"
     "   subs    r2, #1              \n"
     "   bne     3b                  \n"
     "   mov     r0, r8              \n"
@@ -980,7 +986,7 @@ enum {
  */
 static NOINLINE uint32_t divsteps(uint32_t matrix[4], uint32_t zeta, uint32_t f, uint32_t g)
 {
-    uint32_t u = 1, v = 0, q = 0, r = 1;
+    uint32_t r = 1, q = 0, v = 0, u = 1;
 
     for (unsigned i = 0; i < BATCH_STEPS; i++) {
         const uint32_t swap = sign_mask(zeta & g << 31);
@@ -995,10 +1001,10 @@ static NOINLINE uint32_t divsteps(uint32_t matrix[4], uint32_t zeta, uint32_t f,
         g >>= 1;
 
         /* The matrix follows, but in place of halving (q, r) it doubles (u, v). */
-        q += factor * u;
-        u = (u + (q & swap)) << 1;
         r += factor * v;
         v = (v + (r & swap)) << 1;
+        q += factor * u;
+        u = (u + (q & swap)) << 1;
     }
     matrix[0] = r;
     matrix[1] = q;
@@ -1290,6 +1296,7 @@ static NOINLINE void ladder_lookup(uint32_t *w, const struct ladder *ladder, con
     teeth ^= (uint32_t)negative; /* now a set bit is a lower tooth that agrees */
     limbs_clear(w + X2);
     limbs_clear(w + Y2);
+    limbs_add_multiple(w + Y2, modulus_p.limbs, -negative); /* -y is p - y, as y is not 0 */
     for (uint32_t i = ladder->entries; i-- > 0;) {
         const int32_t take = (int32_t)sign_mask((i ^ teeth) - 1);
 
@@ -1298,7 +1305,6 @@ static NOINLINE void ladder_lookup(uint32_t *w, const struct ladder *ladder, con
         limbs_add_multiple(w + Y2, table, take & (negative | 1));
         table += ladder->table_limbs;
     }
-    limbs_add_multiple(w + Y2, modulus_p.limbs, -negative); /* y is not 0, so p - y < p */
 }
 
 /* Q = SCALAR * the table's point, for SCALAR in [1, n-1]. Destroys SCALAR and X2 to T2. */
