@@ -108,19 +108,26 @@ static NOINLINE void multiply_twice_var(uint32_t *w, const uint32_t *table)
 {
     struct term terms[MOST_TERMS];
     unsigned count = wnaf_var(terms, w + U2);
-    int bit = terms[count - 1].bit < COMB_COLUMNS ? COMB_COLUMNS - 1 : terms[count - 1].bit;
+    int bit = terms[count - 1].bit;
 
     scalar_recode(w + U1, COMB_TEETH * COMB_SPACING);
     limbs_clear(w + Z1);
-    for (;; bit--) {
-        if (count > 0 && terms[count - 1].bit == bit) {
+    /* Above the comb, go from term to term. */
+    while (bit >= COMB_COLUMNS) {
+        point_add_var(w, table, (uint32_t)terms[--count].digit);
+        const int next = count > 0 ? terms[count - 1].bit : 0;
+
+        do {
+            point_double(w);
+        } while (--bit > next && bit >= COMB_COLUMNS);
+    }
+    for (unsigned column = COMB_COLUMNS - 1;; column--) {
+        if (count > 0 && terms[count - 1].bit == (int)column) {
             point_add_var(w, table, (uint32_t)terms[--count].digit);
         }
-        for (unsigned block = 0; bit < COMB_COLUMNS && block < COMB_BLOCKS; block++) {
-            point_add_var(w, comb_table[block],
-                          comb_digit(w + U1, (unsigned)bit + block * COMB_COLUMNS));
-        }
-        if (bit == 0) {
+        point_add_var(w, comb_table[0], comb_digit(w + U1, column));
+        point_add_var(w, comb_table[1], comb_digit(w + U1, column + COMB_COLUMNS));
+        if (column == 0) {
             return;
         }
         point_double(w);

@@ -18,6 +18,19 @@
 /* ---- Addition, subtraction and halving ---- */
 
 __asm__(
+    /* Load or store consecutive words. It takes an offset, and stores a cycle sooner than stm. */
+    ".macro m4_each op, base, at, registers:vararg           \n"
+    "   .set    .Lm4_at, \\at                                \n"
+    "   .irp    r, \\registers                               \n"
+    "   \\op    \\r, [\\base, #.Lm4_at]                      \n"
+    "   .set    .Lm4_at, .Lm4_at + 4                         \n"
+    "   .endr                                                \n"
+    ".endm                                                   \n"
+
+    ".macro m4_store_z                                       \n"
+    "   m4_each str, r0, 0, r4, r5, r6, r7, r8, r9, r10, r11 \n"
+    ".endm                                                   \n"
+
     /* r4-r11 and C = r4-r11 + y or r4-r11 - y: `first` on the lowest word, then `next`. */
     ".macro m4_combine first, next                           \n"
     "   ldm     r2!, {r1, r3, r12}                           \n"
@@ -48,7 +61,9 @@ __asm__(
     "   adcs    r10, r10, r1, lsr #31                        \n"
     "   adcs    r11, r11, r1                                 \n"
     ".endm                                                   \n"
+);
 
+__asm__(
     /* The routine `name`, which loads x and runs into the routine `name`_next. */
     ".macro m4_begin_pair name                               \n"
     "   p256_begin \\name                                    \n"
@@ -62,7 +77,7 @@ __asm__(
     "   m4_combine subs, sbcs                                \n"
     "   sbcs    r1, r1, r1                                   \n"
     "   m4_add_masked_p                                      \n"
-    "   stm     r0, {r4-r11}                                 \n"
+    "   m4_store_z                                           \n"
     "   bx      lr                                           \n"
     "p256_end p256_field_sub_next                            \n"
 );
@@ -80,7 +95,7 @@ __asm__(
     "   adcs    r11, r11, #0                                 \n" /* the same as sbcs of W - 1 */
     "   adc     r1, r1, #0                                   \n" /* the carry, less the borrow */
     "   m4_add_masked_p                                      \n"
-    "   stm     r0, {r4-r11}                                 \n"
+    "   m4_store_z                                           \n"
     "   bx      lr                                           \n"
     "p256_end p256_field_add_next                            \n"
 
@@ -91,7 +106,7 @@ __asm__(
     "   .irp w, r11, r10, r9, r8, r7, r6, r5, r4             \n"
     "   rrxs    \\w, \\w                                     \n"
     "   .endr                                                \n"
-    "   stm     r0, {r4-r11}                                 \n"
+    "   m4_store_z                                           \n"
     "   bx      lr                                           \n"
     "p256_end p256_field_half_next                           \n"
 );
@@ -157,7 +172,7 @@ __asm__(
     "   adcs    r11, r11, r3                                 \n"
     "   sbcs    r1, r1, r1                                   \n"
     "   m4_add_masked_p                                      \n"
-    "   stm     r0, {r4-r11}                                 \n"
+    "   m4_store_z                                           \n"
     ".endm                                                   \n"
 );
 
@@ -166,7 +181,7 @@ __asm__(
  *
  * For x = xl + B xh and y = yl + B yh:  x y = xl yl + B (xl yh + xh yl) + B^2 xh yh.
  *
- * A half of x is in a = (r0, r1, r12, lr), and a half of y in b = r8-r11. The order xl yh, xl yl,
+ * A half of x is in a = (r0, lr, r12, r1), and a half of y in b = r8-r11. The order xl yh, xl yl,
  * xh yl, xh yh loads just one half between products. The last two each take in two halves of the
  * earlier ones, as UMAAL's addends, so that no other addition is needed.
  */
@@ -177,60 +192,50 @@ __asm__(
     "   umull   \\t, \\c0, r0, r8                            \n"
     "   str     \\t, [sp, #\\at]                             \n"
     "   umull   \\t, \\c1, r0, r9                            \n"
-    "   umaal   \\t, \\c0, r1, r8                            \n"
+    "   umaal   \\t, \\c0, lr, r8                            \n"
     "   str     \\t, [sp, #\\at + 4]                         \n"
     "   umull   \\t, \\c2, r0, r10                           \n"
-    "   umaal   \\t, \\c1, r1, r9                            \n"
+    "   umaal   \\t, \\c1, lr, r9                            \n"
     "   umaal   \\t, \\c0, r12, r8                           \n"
     "   str     \\t, [sp, #\\at + 8]                         \n"
     "   umull   \\t, \\c3, r0, r11                           \n"
-    "   umaal   \\t, \\c2, r1, r10                           \n"
+    "   umaal   \\t, \\c2, lr, r10                           \n"
     "   umaal   \\t, \\c1, r12, r9                           \n"
-    "   umaal   \\t, \\c0, lr, r8                            \n"
+    "   umaal   \\t, \\c0, r1, r8                            \n"
     "   str     \\t, [sp, #\\at + 12]                        \n"
-    "   umaal   \\c0, \\c3, r1, r11                          \n"
+    "   umaal   \\c0, \\c3, lr, r11                          \n"
     "   umaal   \\c0, \\c2, r12, r10                         \n"
-    "   umaal   \\c0, \\c1, lr, r9                           \n"
+    "   umaal   \\c0, \\c1, r1, r9                           \n"
     "   umaal   \\c1, \\c3, r12, r11                         \n"
-    "   umaal   \\c1, \\c2, lr, r10                          \n"
-    "   umaal   \\c2, \\c3, lr, r11                          \n"
+    "   umaal   \\c1, \\c2, r1, r10                          \n"
+    "   umaal   \\c2, \\c3, r1, r11                          \n"
     ".endm                                                   \n"
 
     /* (w0, w1, w2, w3, c) = (w0, w1, w2, w3) + c + a * word */
     ".macro m4_row word, w0, w1, w2, w3, c                   \n"
     "   umaal   \\w0, \\c, r0, \\word                        \n"
-    "   umaal   \\w1, \\c, r1, \\word                        \n"
+    "   umaal   \\w1, \\c, lr, \\word                        \n"
     "   umaal   \\w2, \\c, r12, \\word                       \n"
-    "   umaal   \\w3, \\c, lr, \\word                        \n"
-    ".endm                                                   \n"
-
-    /* Load or store registers at consecutive words. Unlike ldm and stm, it takes an offset. */
-    ".macro m4_each op, base, at, registers:vararg           \n"
-    "   .set    .Lm4_at, \\at                                \n"
-    "   .irp    r, \\registers                               \n"
-    "   \\op    \\r, [\\base, #.Lm4_at]                      \n"
-    "   .set    .Lm4_at, .Lm4_at + 4                         \n"
-    "   .endr                                                \n"
+    "   umaal   \\w3, \\c, r1, \\word                        \n"
     ".endm                                                   \n"
 );
 
 __asm__(
     /* z = x y / W^8 mod p */
     "p256_begin p256_field_mul                               \n"
-    "   adds    r2, r2, #16                                  \n"
-    "   push    {r0-r2, lr}                                  \n" /* z, x, yh */
-    "   sub     sp, sp, #48                                  \n"
-    "   ldm     r1, {r0, r1, r12, lr}                        \n" /* xl yh, to offsets 16-47 */
-    "   ldm     r2, {r8-r11}                                 \n"
+    "   sub     sp, sp, #64                                  \n"
+    "   m4_each str, sp, 48, r0, r1, r2, lr                  \n"
+    "   m4_each ldr, r2, 16, r8, r9, r10, r11                \n" /* xl yh, to offsets 16-47 */
+    "   m4_each ldr, r1, 0, r0, lr, r12, r1                  \n"
     "   m4_product 16, r4, r5, r6, r7, r3                    \n"
     "   m4_each str, sp, 32, r4, r5, r6, r7                  \n"
 
-    "   ldmdb   r2, {r8-r11}                                 \n" /* xl yl gives t0-t3 */
+    "   ldm     r2, {r8-r11}                                 \n" /* xl yl gives t0-t3 */
     "   m4_product 0, r6, r7, r2, r3, r4                     \n"
 
-    "   ldr     lr, [sp, #52]                                \n" /* xh yl gives t4-t7 */
+    "   ldr     r1, [sp, #52]                                \n" /* xh yl gives t4-t7 */
     "   m4_each ldr, sp, 16, r4, r5                          \n"
-    "   m4_each ldr, lr, 16, r0, r1, r12, lr                 \n"
+    "   m4_each ldr, r1, 16, r0, lr, r12, r1                 \n"
     "   m4_row  r8, r6, r7, r2, r3, r4                       \n"
     "   m4_row  r9, r7, r2, r3, r4, r5                       \n"
     "   m4_each str, sp, 16, r6, r7                          \n"
@@ -241,7 +246,7 @@ __asm__(
 
     "   ldr     r11, [sp, #56]                               \n" /* xh yh gives t8-t15 */
     "   m4_each ldr, sp, 32, r2, r3                          \n"
-    "   m4_each ldr, r11, 0, r8, r9, r10, r11                \n"
+    "   m4_each ldr, r11, 16, r8, r9, r10, r11               \n"
     "   m4_row  r8, r4, r5, r6, r7, r2                       \n"
     "   m4_row  r9, r5, r6, r7, r2, r3                       \n"
     "   m4_each ldr, sp, 40, r8, r9                          \n"
@@ -324,8 +329,8 @@ __asm__(
 __asm__(
     /* z = x^2 / W^8 mod p */
     "p256_begin p256_field_sqr                               \n"
-    "   push    {r0, lr}                                     \n"
-    "   sub     sp, sp, #48                                  \n"
+    "   sub     sp, sp, #56                                  \n"
+    "   m4_each str, sp, 48, r0, lr                          \n"
     "   ldm     r1, {r0-r3, r8-r11}                          \n"
     "   m4_square_lower                                      \n"
     "   umaal   r4, lr, r11, r1                              \n" /* column 8 */
