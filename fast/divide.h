@@ -90,11 +90,12 @@ static NOINLINE void divide(uint32_t z[LIMBS], const uint32_t y[LIMBS], const st
     /* Now f = +-1 and the quotient is d f; or else y = 0 and d = 0. */
     limbs_clear(z);
     for (unsigned i = 0, at = 0; i < DIGITS; i++, at += DIGIT_BITS) {
-        const int32_t d = de[i][0];
+        const uint32_t d = (uint32_t)de[i][0];
 
-        z[at / 32] |= (uint32_t)d << at % 32;
-        z[at / 32 + 1] = (uint32_t)(d >> 1 >> ~at % 32);
+        z[at / 32] |= d << at % 32;
+        z[at / 32 + 1] = d >> 1 >> ~at % 32;
     }
+    z[TOP] = (uint32_t)(de[DIGITS - 1][0] >> (256 - (DIGITS - 1) * DIGIT_BITS)); /* with the sign */
     limbs_add_multiple(z, z, 2 * (int32_t)sign_mask((uint32_t)fg[DIGITS - 1][0]));
     limbs_reduce(z, m);
 }
