@@ -80,13 +80,20 @@ def _doublings(point: Point | None) -> list[Point | None]:
     return points
 
 
+@functools.lru_cache(maxsize=2**15)
+def _byte_multiple(byte: int, shift: int, point: Point | None) -> Point | None:
+    """byte * 2^shift * point, cached for the same reason."""
+    if byte == 0:
+        return None
+    top = byte.bit_length() - 1
+    return add(_byte_multiple(byte - 2**top, shift, point), _doublings(point)[shift + top])
+
+
 def multiply(k: int, point: Point | None) -> Point | None:
     """k * point, for any integer k."""
-    k %= N
     total = None
-    for i, doubling in enumerate(_doublings(point)):
-        if k >> i & 1:
-            total = add(total, doubling)
+    for i, byte in enumerate((k % N).to_bytes(32, "little")):
+        total = add(total, _byte_multiple(byte, 8 * i, point))
     return total
 
 

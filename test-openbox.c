@@ -57,6 +57,16 @@ struct equation_case {
     uint32_t r[TOP], s[TOP];
 };
 
+struct division_case {
+    uint32_t z[TOP], y[TOP], mod_p[TOP], mod_n[TOP];
+};
+
+/* Q is Jacobian and T affine, both in Montgomery form. The rest is plain. */
+struct formula_case {
+    uint32_t x1[TOP], y1[TOP], z1[TOP];
+    struct affine t, plain_q, plain_t, twice_q, q_plus_t, twice_q_plus_t;
+};
+
 #include "openbox-data.h"
 
 /*

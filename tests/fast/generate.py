@@ -9,7 +9,7 @@ import random
 import p256
 from p256 import G, N, P, Point, R
 from tests.fast import crafted
-from tests.generate import default, openbox, points, scalars
+from tests.generate import openbox, points, scalars
 from tests.generate.ctext import Row, big_endian, braces, limbs, table
 from tests.generate.signatures import Signed, with_multipliers
 from tests.generate.size import Size
@@ -55,8 +55,6 @@ def header(size: Size, rng: random.Random) -> str:
     for_window = size.take(crafted.window_scalars(), 1, 4)
     return "\n".join(
         [
-            table("struct division_case divisions[]", default.division_rows(size, rng)),
-            table("struct formula_case formula_cases[]", default.formula_rows(size, rng)),
             table("struct table_case tables[]", [_odd_multiples_row(*base) for base in bases]),
             table("struct recoding_case recodings[]", _recoding_rows(size, rng)),
             table("struct multiple_case comb_cases[]", _multiple_rows(for_comb)),

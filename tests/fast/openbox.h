@@ -1,16 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /* The part of test-openbox.c for the layers in fast/. generate.py writes the tables. */
 
-struct division_case {
-    uint32_t z[TOP], y[TOP], mod_p[TOP], mod_n[TOP];
-};
-
-/* Q is Jacobian and T affine, both in Montgomery form. The rest is plain. */
-struct formula_case {
-    uint32_t x1[TOP], y1[TOP], z1[TOP];
-    struct affine t, plain_q, plain_t, twice_q, q_plus_t, twice_q_plus_t;
-};
-
 /* A point, and the fold of its table of odd multiples. */
 struct table_case {
     uint8_t pub[64];

@@ -78,9 +78,53 @@ def _product_rows(size: Size, rng: random.Random) -> list[Row]:
     ]
 
 
+def _division_rows(size: Size, rng: random.Random) -> list[Row]:
+    divisors = itertools.chain(
+        (0, N - 1, 1, 2**255, 2, N // 2, P - N, 2**26, 2**224 - 1),
+        itertools.chain.from_iterable(zip(scalars.extremes(rng), scalars.uniform(rng))),
+    )
+    dividends = itertools.chain((1, R - 1, N, P, 0), operands.field_elements(rng))
+
+    def quotient(z: int, y: int, m: int) -> str:
+        return limbs(z * p256.inverse(y, m) % m if y else 0)
+
+    return [
+        (f"by {y:#x}", braces(limbs(z), limbs(y), quotient(z, y, P), quotient(z, y, N)))
+        for z, y in size.take(zip(dividends, divisors), 3, 24, 400)
+    ]
+
+
+def affine(point: Point | None, scale: int = 1) -> str:
+    """A struct affine: plain, or with the scale R in Montgomery form."""
+    return braces(*(limbs(c * scale % P) for c in p256.finite(point)))
+
+
+def _formula_row(label: str, q: Point, z: int, t: Point) -> Row:
+    jacobian = (limbs(c * R % P) for c in (q[0] * z**2, q[1] * z**3, z))
+    plain = q, t, p256.add(q, q), p256.add(q, t), p256.add(p256.add(q, t), q)
+    return label, braces(*jacobian, affine(t, R), *map(affine, plain))
+
+
+def _formula_rows(size: Size, rng: random.Random) -> list[Row]:
+    other, zero = points.first_from(rng.randrange(P)), points.first_from(0)
+    pairs = [
+        ("ordinary", p256.G, other),
+        ("the sum has x = 0", p256.finite(p256.add(zero, p256.negate(other))), other),
+        ("T = 2Q", other, p256.finite(p256.add(other, other))),
+    ]
+    for label, point in itertools.chain(
+        points.special(), size.take(points.extremes(rng), 0, 0, 40)
+    ):
+        pairs += [(f"Q: {label}", point, other), (f"T: {label}", other, point)]
+    heights = (z * operands.R_INVERSE for z in operands.field_elements(rng) if z)
+    return [
+        _formula_row(label, q, z, t) for (label, q, t), z in zip(size.take(pairs, 1, 7), heights)
+    ]
+
+
 def _multiple_rows(families: dict[str, list[int]], point: Point) -> list[Row]:
     return [
-        (label, braces(limbs(k), braces(*map(limbs, p256.finite(p256.multiply(k, point))))))
+        (label, braces(limbs(k), affine(p256.multiply(k, point))))
         for label, family in families.items()
         for k in family
     ]
@@ -139,6 +183,8 @@ def header(size: Size, rng: random.Random) -> str:
             table("struct operand operands[]", _operand_rows(elements)),
             table("struct product_case products[]", _product_rows(size, rng)),
             table("struct point_case points[]", point_rows),
+            table("struct division_case divisions[]", _division_rows(size, rng)),
+            table("struct formula_case formula_cases[]", _formula_rows(size, rng)),
             table("struct multiple_case base_multiples[]", _multiple_rows(for_comb, G)),
             table("struct multiple_case point_multiples[]", _multiple_rows(for_window, peer)),
             table("struct equation_case equations[]", _equation_rows(size, rng)),

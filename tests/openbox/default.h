@@ -5,16 +5,6 @@ struct divsteps_case {
     uint32_t zeta, f, g, new_zeta, matrix[4];
 };
 
-struct division_case {
-    uint32_t z[TOP], y[TOP], mod_p[TOP], mod_n[TOP];
-};
-
-/* Q is Jacobian and T affine, both in Montgomery form. The rest is plain. */
-struct formula_case {
-    uint32_t x1[TOP], y1[TOP], z1[TOP];
-    struct affine t, plain_q, plain_t, twice_q, q_plus_t, twice_q_plus_t;
-};
-
 #include "default-data.h"
 
 /*

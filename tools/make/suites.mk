@@ -46,8 +46,9 @@ endef
 
 $(HOST_TESTS): test-host-%: $(BUILD)/data/full/stamp
 	$(call host_suite,openbox,test-openbox.c)
-	$(call host_suite,closedbox,test-closedbox.c p256-m.c)
-	$(call host_suite,bounds,tests/host/bounds.c p256-m.c)
+	@$(CC) -std=c99 $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(HOST_FLAGS_$*) -c p256-m.c -o $(BUILD)/$*.o
+	$(call host_suite,closedbox,test-closedbox.c $(BUILD)/$*.o)
+	$(call host_suite,bounds,tests/host/bounds.c $(BUILD)/$*.o)
 	$(call host_suite,nonces,tests/host/rare-nonces.c)
 
 # The rest needs `make setup`.
