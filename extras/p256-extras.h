@@ -4,8 +4,9 @@
  * the files that it needs beside p256-m.c.
  *
  * The conventions of p256-m.h hold here too: buffers may sit at any address, an
- * output may be the same buffer as an input, and on any error every output is
- * all zeros. A pointer may be NULL where its length is 0.
+ * output may be the same buffer as an input, inputs must not change during a
+ * call, and on any error every output is all zeros. A pointer may be NULL where
+ * its length is 0.
  */
 #ifndef P256_EXTRAS_H
 #define P256_EXTRAS_H
