@@ -15,7 +15,7 @@ from tools.cross import ROOT, Fault, require, shell, workdir
 
 BENCHMARK = ROOT / "on-target-benchmark"
 PORTS = ROOT / "tests/targets/ports"
-TIMEOUT = 1800  # seconds: a guard against hangs, far above any run
+TIMEOUT = 900  # seconds: a guard against hangs, far above any run
 
 
 @dataclass(frozen=True)

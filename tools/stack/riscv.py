@@ -31,11 +31,16 @@ def step(_image: Image, insn: CsInsn, state: State) -> Transfer | None:
 
     if op == "ret":
         return to(state.known.get(LINK))
+    # Code that Clang outlines is linked through t0 and shares its caller's frame: follow it.
+    outlined = op in ("jal", "jalr") and len(words) > 1 and words[0] == "t0"
+    if outlined:
+        state.put("t0", insn.address + insn.size)
     if op in ("jr", "jalr"):  # [link,] base [, offset]
-        call = op == "jalr" and words[0] != "zero"
+        call = op == "jalr" and words[0] != "zero" and not outlined
         return to(values[0] if len(values) == 1 else plus(*values[-2:]), call)
     if op in ("j", "jal") or op[0] == "b":
-        return to(plus(insn.address, values[-1]), call=op == "jal", optional=op[0] == "b")
+        call = op == "jal" and not outlined
+        return to(plus(insn.address, values[-1]), call, optional=op[0] == "b")
     if op in ("sw", "swsp"):
         state.store(plus(*values[1:]), values[0])
     elif op not in ("sb", "sh", "nop"):

@@ -39,7 +39,7 @@ def test_c_back_ends(back_end, suite, profile, board):
 @pytest.mark.parametrize("suite", SUITES)
 @pytest.mark.parametrize("profile", PROFILES)
 def test_avr(profile, suite):
-    run_suite(BOARDS["avr"], suite, "tiny", "gcc", ["-Os", *PROFILES[profile]])
+    run_suite(BOARDS["avr"], suite, "tiny", "gcc", ["-O2", *PROFILES[profile]])
 
 
 @pytest.mark.parametrize("suite", SUITES)

@@ -39,11 +39,25 @@ def test_fast_profile_stays_within_1536_bytes(core):
 
 
 @pytest.mark.parametrize(
+    ("core", "cc", "level", "back_end"),
+    matrix(CORES, COMPILERS, ("-Os", "-O2"), ("", "-DP256_NO_ASM")),
+)
+def test_fast_profile_stays_within_2_kib(core, cc, level, back_end):
+    assert deepest(Build(core, "fast", cc, f"{level} {back_end}")) <= 2048
+
+
+@pytest.mark.parametrize(
     ("level", "core", "cc", "profile"), matrix(LEVELS, ONE_PER_ISA, COMPILERS, PROFILES)
 )
-def test_bounds_are_close_to_measurements(level, core, cc, profile):
+def test_any_level_has_a_bound_close_to_the_measurement(level, core, cc, profile):
     for stack in stacks(Build(core, profile, cc, level)).values():
         assert stack.bound <= stack.measured + 64
+
+
+def test_outlined_code_is_followed():
+    build = Build("rv32", "default", "clang-19", "-Oz")
+    assert any("OUTLINED" in name for name in Image(build.image()).routines.values())
+    assert deepest(build) <= 1024
 
 
 def program(core, text, folder, level="-Os"):

@@ -96,4 +96,5 @@ def test_no_gnu_syntax_reaches_other_compilers(cpu, profile):
         files = zip(pieces[1::2], pieces[2::2], strict=True)
         ours = "".join(body for name, body in files if name.startswith(str(ROOT)))
         assert "p256_" in ours
+        ours = ours.replace("__builtin_offsetof", "offsetof")  # from the compiler's own stddef.h
         assert not re.findall(r"\b(?:__asm|asm\b|__attribute|__builtin|__typeof)\w*", ours)
