@@ -14,7 +14,7 @@ from proofs.obligation import Obligation, Unproved
 from tools import cross
 
 # Each of these modules has a function `obligations()`.
-PARTS = ("proofs.kernels",)
+PARTS = ("proofs.kernels", "proofs.algebra")
 
 
 @functools.cache

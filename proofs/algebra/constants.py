@@ -1,0 +1,134 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Every constant and table in the compiled objects is what the curve's definition gives.
+
+A data object that is neither recomputed here nor read by another proof is a failure.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import sympy
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from elftools.elf.elffile import ELFFile
+
+import p256
+from p256 import B, G, N, P, R
+from proofs.algebra.library import Library, library
+from proofs.algebra.moves import montgomery, tables_of
+from proofs.algebra.plan import digits_of
+from proofs.obligation import require
+from tools import cross
+
+# These are programs and parameters, which are right if the code that reads them is.
+READ_ELSEWHERE = {
+    "default": {
+        *("formula_check", "formulas"),  # formulas.py
+        *("ladder_window", "ladder_comb"),  # multiplication.py
+    },
+    "fast": {
+        *("formula_check", "formula_to_plain", "formula_candidate"),  # formulas.py
+        *("formula_swap", "formula_scale_z", "ratios"),  # window_table.py
+    },
+    "extras": {"formula_cubic", "formula_square", "formula_times_a", "formula_to_plain"},  # root.py
+}
+
+
+def prove_definition(_: Path) -> None:
+    """p256.py defines a group of prime order n, and OpenSSL means the same one by P-256."""
+    require(sympy.isprime(P) and sympy.isprime(N), "p or n is not prime")
+    require((4 * (-3) ** 3 + 27 * B**2) % P, "the curve is singular")
+    require(p256.on_curve(G) and p256.multiply(N - 1, G) == p256.negate(G), "n G is not infinity")
+    # The number of points is a multiple of n, and by Hasse's theorem at most this.
+    require(P + 1 + 2 * (math.isqrt(P) + 1) < 2 * N, "the curve may have more than n points")
+    for k in (1, N - 1):
+        theirs = _openssl_key(k).public_numbers()
+        require((theirs.x, theirs.y) == p256.public_key(k), "OpenSSL has another curve")
+
+
+def _openssl_key(k: int) -> ec.EllipticCurvePublicKey:
+    return ec.derive_private_key(k, ec.SECP256R1()).public_key()
+
+
+def limbs(numbers: Iterable[int], count: int = 8) -> bytes:
+    return b"".join(number.to_bytes(4 * count, "little") for number in numbers)
+
+
+def comb_table(lib: Library) -> bytes:
+    """The positive digits' points: rising in the fast profile, else falling and with padding."""
+    digits = [
+        digit
+        for teeth in tables_of(lib, "comb")
+        for digit in sorted(digits_of(teeth), reverse=not lib.fast)
+        if digit > 0
+    ]
+    table = b"".join(limbs(montgomery(p256.public_key(digit))) for digit in digits)
+    return table if lib.fast else table + bytes(4)
+
+
+def of_the_core(lib: Library) -> dict[str, bytes]:
+    return {
+        "modulus_p": limbs([P], 9) + limbs([pow(-P, -1, 2**32)], 1),
+        "modulus_n": limbs([N], 9) + limbs([pow(-N, -1, 2**32)], 1),
+        "montgomery_rr": limbs([R * R % P]),
+        "curve_b": limbs([B * R % P]),
+        "comb_table": comb_table(lib),
+    }
+
+
+def fractional_bits(degree: int, count: int) -> bytes:
+    """The first 32, of the roots of the first primes: FIPS 180-4's rule."""
+    primes = (int(sympy.prime(i + 1)) for i in range(count))
+    return limbs((sympy.integer_nthroot(q << 32 * degree, degree)[0] % 2**32 for q in primes), 1)
+
+
+def spki_header() -> bytes:
+    """What OpenSSL writes before the point, without the two lengths that depend on the point."""
+    formats = serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
+    header = bytearray(_openssl_key(1).public_bytes(*formats)[:-65])
+    header[1] = header[-2] = 0
+    return bytes(header)
+
+
+def of_the_extras() -> dict[str, bytes]:
+    return {
+        "n": p256.pack(N),
+        "field_prime": p256.pack(P),
+        "plain_b": p256.pack(B),
+        "two_to_512": p256.pack(R * R % P),
+        "spki_header": spki_header(),
+        "initial_state": fractional_bits(2, 8),
+        "round_constants": fractional_bits(3, 64),
+    }
+
+
+def data_objects(source: Path, flags: Iterable[str] = ()) -> Iterator[tuple[str, bytes]]:
+    """Compiled without optimisation, which would fold some into the code."""
+    path = cross.compile_object(cross.CORES["m4"], flags=["-O0", *flags], source=source)
+    with path.open("rb") as file:
+        elf = ELFFile(file)
+        for symbol in elf.get_section_by_name(".symtab").iter_symbols():
+            if symbol["st_info"]["type"] == "STT_OBJECT":
+                data = elf.get_section(symbol["st_shndx"]).data()[symbol["st_value"] :]
+                # A function's static has a number after its name.
+                yield symbol.name.partition(".")[0], data[: symbol["st_size"]]
+
+
+def compare(found: list[tuple[str, bytes]], expected: dict[str, bytes], others: set[str]) -> str:
+    for name, data in found:
+        require(name in expected or name in others, f"{name} has no proof")
+        require(data == expected.get(name, data), f"{name} is not what its definition gives")
+    missing = {*expected, *others} - {name for name, _ in found}
+    require(not missing, f"the object has no {sorted(missing)}")
+    return f"{sum(map(len, expected.values()))} bytes in {len(expected)} objects"
+
+
+def prove_core(root: Path, profile: str) -> str:
+    found = list(data_objects(root / cross.LIBRARY.name, cross.PROFILES[profile]))
+    return compare(found, of_the_core(library(root, profile)), READ_ELSEWHERE[profile])
+
+
+def prove_extras(root: Path) -> str:
+    found = [each for source in sorted(root.glob("extras/*.c")) for each in data_objects(source)]
+    return compare(found, of_the_extras(), READ_ELSEWHERE["extras"])
