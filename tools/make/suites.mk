@@ -49,7 +49,7 @@ $(HOST_TESTS): test-host-%: $(BUILD)/data/full/stamp
 	@$(CC) -std=c99 $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(HOST_FLAGS_$*) -c p256-m.c -o $(BUILD)/$*.o
 	$(call host_suite,closedbox,test-closedbox.c $(BUILD)/$*.o)
 	$(call host_suite,bounds,tests/host/bounds.c $(BUILD)/$*.o)
-	$(call host_suite,nonces,tests/host/rare-nonces.c)
+	$(call host_suite,seam,tests/host/seam.c)
 
 # The rest needs `make setup`.
 

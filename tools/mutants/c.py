@@ -38,7 +38,9 @@ OTHER_NAMES = {
     for index, name in enumerate(names)
 }
 # The back ends' numbers are only names, and the depth to clear has slack by design.
-PARAMETER = re.compile(r"^#define (?!P256_BACKEND|HAVE_|STACK_TO_CLEAR)(\w+) (\d+) *$", re.MULTILINE)
+PARAMETER = re.compile(
+    r"^#define (?!P256_BACKEND|HAVE_|STACK_TO_CLEAR)(\w+) (\d+) *$", re.MULTILINE
+)
 FORMULA = r"^FORMULA\((\w+),.*?^\)"
 # File-scope assembly, formulas, directives and attribute macros are beyond the parser.
 UNPARSED = rf"{FORMULA}|^__asm__\(.*?\); *$|^#(?:\\\n|[^\n])*|\b\w*INLINE\b|^[A-Z_]+(?= \w+ \w+\()"

@@ -133,7 +133,7 @@ EVERYWHERE: dict[str, Check] = {
 }
 HOST_ONLY: dict[str, Check] = {
     "bounds": _suite("tests/host/bounds.c", "small", "-O1"),
-    "rare nonces": _suite("tests/host/rare-nonces.c", "small", "-O1"),
+    "seam": _suite("tests/host/seam.c", "small", "-O1"),
     "leaks and residue, Clang": _secrecy("clang-19", "-O2"),
     **{
         f"{box} box, {name}": _suite(

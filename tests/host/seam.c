@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
+/*
+ * The public functions, with this file standing between them and the scalar
+ * multiplications. It chooses the x of kG, since to find a nonce for which that
+ * is 0, n or above n is to solve a discrete logarithm. And it sees whether a
+ * private key meets an invalid point, which no output would show.
+ */
+
+/* Tell a function's declarations from its calls by their first word, and divert the calls. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define multiply_base(argument) BASE_##argument)
+#define BASE_uint32_t real_multiply_base(uint32_t
+#define BASE_w chosen_multiply_base(w
+#define multiply_point(argument) POINT_##argument)
+#define POINT_uint32_t real_multiply_point(uint32_t
+#define POINT_w counted_multiply_point(w
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#include <stdint.h>
+
+static void chosen_multiply_base(uint32_t *w);
+static void counted_multiply_point(uint32_t *w);
+
+#include "p256-m.c" /* NOLINT(bugprone-suspicious-include) */
+
+#include "tests/harness/harness.h"
+#include "tests/harness/rng.h"
+
+static const uint8_t one[32] = {[31] = 1};
+static uint32_t chosen_x[TOP];
+static unsigned multiplications;
+
+static void chosen_multiply_base(uint32_t *w)
+{
+    real_multiply_base(w);
+    bytes_copy(w + X1, chosen_x, sizeof chosen_x);
+}
+
+static void counted_multiply_point(uint32_t *w)
+{
+    multiplications++;
+    real_multiply_point(w);
+}
+
+/* Sign with d = k = e = 1, so that s = r + 1, as if x were excess, or n + excess. */
+static int sign_with_x(uint8_t sig[64], int add_n, uint8_t excess)
+{
+    for (unsigned i = 0; i < TOP; i++) {
+        chosen_x[i] = add_n ? modulus_n.limbs[i] : 0;
+    }
+    chosen_x[0] += excess;
+    bytes_fill(sig, 0xff, 64);
+    rng_script(one, 0);
+    const int status = p256_ecdsa_sign(sig, one, one, 32);
+    CHECK(rng_reset() == 1);
+    return status;
+}
+
+static void test_r_is_x_modulo_n(void)
+{
+    static const uint8_t expected[64] = {[31] = 7, [63] = 8};
+    uint8_t sig[64];
+
+    for (int add_n = 0; add_n <= 1; add_n++) {
+        CHECK(sign_with_x(sig, add_n, 7) == P256_SUCCESS && bytes_equal(sig, expected, 64));
+    }
+}
+
+static void test_zero_r_is_refused(void)
+{
+    uint8_t sig[64];
+
+    for (int add_n = 0; add_n <= 1; add_n++) {
+        CHECK(sign_with_x(sig, add_n, 0) == P256_RANDOM_FAILED && bytes_are(sig, 0, 64));
+    }
+}
+
+static void test_invalid_point_is_never_multiplied(void)
+{
+    uint8_t pub[64], secret[32];
+
+    /* The point with x = 0 has a y whose square is b. */
+    static const uint8_t y[32] = {0x66, 0x48, 0x5c, 0x78, 0x0e, 0x2f, 0x83, 0xd7, 0x24, 0x33, 0xbd,
+                                  0x5d, 0x84, 0xa0, 0x6b, 0xb6, 0x54, 0x1c, 0x2a, 0xf3, 0x1d, 0xae,
+                                  0x87, 0x17, 0x28, 0xbf, 0x85, 0x6a, 0x17, 0x4f, 0x93, 0xf4};
+    bytes_fill(pub, 0, 32);
+    bytes_copy(pub + 32, y, 32);
+    CHECK(p256_ecdh_shared_secret(secret, one, pub) == P256_SUCCESS && multiplications == 1);
+    pub[63] ^= 1;
+    CHECK(p256_ecdh_shared_secret(secret, one, pub) == P256_INVALID_PUBKEY && multiplications == 1);
+}
+
+int main(void)
+{
+    RUN(test_invalid_point_is_never_multiplied);
+    RUN(test_r_is_x_modulo_n);
+    RUN(test_zero_r_is_refused);
+    return test_finish();
+}
