@@ -1,17 +1,16 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-"""The 128-bit products under the fast profile's ARMv6-M multiplication and squaring.
+"""The 128-bit products under the fast profile's ARMv6-M multiplication and squaring."""
 
-Each is proved once. Its callers are then proved with its contract in place of its code.
-"""
-
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from proofs.kernels import numbers
+from proofs.kernels.contract import Summary
 from proofs.obligation import require
 from proofs.symbolic import reason, run
-from proofs.symbolic.decode import LR, SP
+from proofs.symbolic.decode import SP
 from proofs.symbolic.memory import STACK_TOP
-from proofs.symbolic.polynomial import Poly, from_limbs
+from proofs.symbolic.polynomial import Poly
 from proofs.symbolic.processor import Processor
 from proofs.symbolic.words import Word
 
@@ -19,10 +18,9 @@ UPPER_HALF = (4, 5, 6, 7)
 
 
 @dataclass(frozen=True)
-class HalfProduct:
-    """a * b goes to the four words at sp, then r4-r7. All other registers are destroyed."""
+class HalfProduct(Summary):
+    """a * b goes to the four words at sp, then r4-r7."""
 
-    name: str
     a_registers: tuple[int, ...]
     squares: bool  # Otherwise b is the four words at r1, which the output must not overlap.
 
@@ -32,37 +30,28 @@ class HalfProduct:
             numbers.place(cpu, numbers.Y, [cpu.arithmetic.unknown().value for _ in range(4)])
         expected = self._product(cpu)
         numbers.allow_output(cpu, STACK_TOP, 16)
-        run.call(cpu, self.name, preserves=())
-        product = numbers.number_at(cpu, STACK_TOP, 4) + _number_in(cpu, UPPER_HALF) * (1 << 128)
+        run.call(cpu, self.routine, preserves=())
+        product = numbers.number_at(cpu, STACK_TOP, 4) + numbers.number_in(cpu, UPPER_HALF) * (
+            1 << 128
+        )
         reason.settle(cpu.ledger, product)
         numbers.claim_equal(cpu.ledger, product, expected, "the result is a * b")
 
-    def apply(self, cpu: Processor) -> None:
-        """Do what the contract says, to a processor that has just made the call."""
+    def apply(self, cpu: Processor, leave: Callable[[], None]) -> None:
         output = cpu.concrete(cpu.read(SP), "sp")
-        if not self.squares:
-            require(abs(cpu.concrete(cpu.read(1), "b's address") - output) >= 16, "b is the output")
+        require(self.squares or abs(run.pointer(cpu, 1) - output) >= 16, "b overlaps the output")
         rest, words = self._product(cpu), []
         for _ in range(8):
             rest, limb = cpu.ledger.divide(rest, 32)
             words.append(Word(limb))
-        cpu.branch_exchange(cpu.read(LR))
-        for register in (*range(SP), LR):
-            cpu.write(register, cpu.arithmetic.unknown())
-        cpu.forget_flags()
+        leave()
         for i, register in enumerate(UPPER_HALF):
             cpu.memory.store(output + 4 * i, words[i])
             cpu.write(register, words[4 + i])
 
     def _product(self, cpu: Processor) -> Poly:
-        a = _number_in(cpu, self.a_registers)
-        if self.squares:
-            return a * a
-        return a * numbers.number_at(cpu, cpu.concrete(cpu.read(1), "b's address"), 4)
-
-
-def _number_in(cpu: Processor, registers: tuple[int, ...]) -> Poly:
-    return from_limbs(cpu.arithmetic.unsigned(cpu.read(register)) for register in registers)
+        a = numbers.number_in(cpu, self.a_registers)
+        return a * (a if self.squares else numbers.number_at(cpu, run.pointer(cpu, 1), 4))
 
 
 HALF_PRODUCTS = (

@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Multi-limb numbers in a symbolic processor's memory, and claims about them."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 
 from proofs.obligation import require
 from proofs.symbolic import reason
 from proofs.symbolic.ledger import Ledger
 from proofs.symbolic.polynomial import Poly, from_limbs
 from proofs.symbolic.processor import Processor
-from proofs.symbolic.words import Word
+from proofs.symbolic.words import HALF, Word
 from tools.cross import RAM
 
 # Buffers for a kernel's arguments. Like a caller's, they are aligned to a word and no better.
@@ -21,9 +22,13 @@ def place(cpu: Processor, address: int, limbs: Sequence[Poly | int], size: int =
         cpu.memory.place(address + size * i, Word(limb), size)
 
 
-def any_number(cpu: Processor, address: int, below: int = 1 << 256) -> list[Poly]:
+def any_number(
+    cpu: Processor, address: int, below: int = 1 << 256, parity: int | None = None
+) -> list[Poly]:
     """Put an arbitrary number in [0, below) at `address`, and return its limbs."""
     limbs = [cpu.arithmetic.unknown().value for _ in range(LIMBS)]
+    if parity is not None:
+        limbs[0] = 2 * cpu.ledger.fresh(0, HALF - 1) + parity
     if below < 1 << 256:
         cpu.ledger.facts.append(below - 1 - from_limbs(limbs))
     place(cpu, address, limbs)
@@ -38,6 +43,37 @@ def number_at(cpu: Processor, address: int, count: int = LIMBS) -> Poly:
     return from_limbs(
         cpu.arithmetic.unsigned(cpu.memory.load(address + 4 * i)) for i in range(count)
     )
+
+
+def number_in(cpu: Processor, registers: Iterable[int]) -> Poly:
+    return from_limbs(cpu.arithmetic.unsigned(cpu.read(register)) for register in registers)
+
+
+def any_signed(cpu: Processor, address: int, top: int) -> list[Poly]:
+    """Put an arbitrary number of nine limbs, the last in [-top, top), there. Returns them."""
+    limbs = [*any_number(cpu, address), cpu.ledger.fresh(-top, top - 1)]
+    place(cpu, address, limbs)
+    return limbs
+
+
+def signed_at(cpu: Processor, address: int) -> Poly:
+    """The nine limbs at `address`, read as two's complement."""
+    top = cpu.arithmetic.signed(cpu.memory.load(address + 4 * LIMBS))
+    return number_at(cpu, address) + top * (1 << 32 * LIMBS)
+
+
+def store(cpu: Processor, address: int, value: Poly, count: int = LIMBS) -> None:
+    """Store value mod 2^(32 count), as the routine would."""
+    for i in range(count - 1):
+        value, limb = cpu.ledger.divide(value, 32)
+        cpu.memory.store(address + 4 * i, Word(limb))
+    cpu.memory.store(address + 4 * (count - 1), Word(value))
+
+
+def require_apart(*buffers: tuple[int, int]) -> None:
+    """Each buffer is an address and a size."""
+    for (address, size), (following, _) in itertools.pairwise(sorted(buffers)):
+        require(address + size <= following, "two arguments overlap")
 
 
 def claim_equal(ledger: Ledger, left: Poly, right: Poly | int, claim: str) -> None:

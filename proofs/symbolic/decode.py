@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-"""Thumb instructions, parsed from Capstone's text. Anything unexpected in it is refused."""
+"""Arm and Thumb instructions, parsed from Capstone's text. Anything unexpected in it is refused."""
 
 import functools
 import re
 from dataclasses import dataclass
+
+from capstone.arm_const import ARM_CC_AL, ARM_CC_INVALID, ARM_INS_IT
 
 from proofs.obligation import Unproved
 from tools.image import Image
@@ -18,7 +20,7 @@ REGISTERS = {f"r{number}": number for number in range(13)} | {
 class Register:
     number: int
     shift: str = ""  # "lsl", "lsr", "asr", "ror" or "rrx"
-    amount: int = 0
+    amount: "int | Register" = 0
     writeback: bool = False
 
 
@@ -36,20 +38,24 @@ Operand = Register | Address | int | tuple[int, ...]  # a tuple is a list of reg
 class Instruction:
     address: int
     size: int
-    mnemonic: str  # without its width suffix
+    mnemonic: str  # without its condition and its width suffix
     operands: tuple[Operand, ...]
     text: str
+    condition: str = ""
 
 
 @functools.cache
 def decode(image: Image, address: int) -> Instruction:
-    found = image.decode(address, 4, count=1) if image.mark_at(address) == "$t" else []
+    found = image.decode(address, 4, count=1) if image.mark_at(address) != "$d" else []
     if not found:
-        raise Unproved(f"no Thumb instruction at {address:#x}")
+        raise Unproved(f"no instruction at {address:#x}")
     mnemonic, operands = found[0].mnemonic, found[0].op_str
     text = f"{mnemonic} {operands}".strip()
+    name, condition = mnemonic.split(".")[0], ""
+    if found[0].cc not in (ARM_CC_AL, ARM_CC_INVALID) and found[0].id != ARM_INS_IT:
+        name, condition = name[:-2], name[-2:]
     try:
-        return Instruction(address, found[0].size, mnemonic.split(".")[0], _parse(operands), text)
+        return Instruction(address, found[0].size, name, _parse(operands), text, condition)
     except (KeyError, ValueError):
         raise Unproved(f"`{text}` at {address:#x} is not modelled") from None
 
@@ -71,7 +77,7 @@ def _operand(text: str) -> Operand:
 def _value(text: str) -> Register | int:
     if text.startswith("#"):
         return int(text[1:], 0)
-    if match := re.fullmatch(r"(\w+)(!?)(?:, (lsl|lsr|asr|ror|rrx)(?: #(\w+))?)?", text):
+    if match := re.fullmatch(r"(\w+)(!?)(?:, (lsl|lsr|asr|ror|rrx)(?: (\S+))?)?", text):
         name, writeback, shift, amount = match.groups()
-        return Register(REGISTERS[name], shift or "", int(amount or "0", 0), bool(writeback))
+        return Register(REGISTERS[name], shift or "", _value(amount or "#0"), bool(writeback))
     raise ValueError(text)

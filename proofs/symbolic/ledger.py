@@ -34,6 +34,7 @@ class Ledger:
         self.split_of: dict[int, Split] = {}  # by either of its variables
         self.pins: dict[int, Poly] = {}  # variable = a polynomial in earlier variables
         self.facts: list[Poly] = []  # each is at least 0
+        self.rows: list[tuple[int, int, int]] = []  # (u, v, norm): |u| + |v| <= norm
         self._splits: dict[tuple[Poly, int], Split] = {}
         self._signs: dict[Poly, Poly] = {}
         self._monomial_ranges: dict[Monomial, Range] = {}
@@ -47,6 +48,11 @@ class Ledger:
         self.ranges.append((least, most))
         return Poly.variable(len(self.ranges) - 1)
 
+    def fresh_row(self, norm: int) -> tuple[Poly, Poly]:
+        """Two new variables whose sizes add up to `norm` or less."""
+        self.rows.append((len(self.ranges), len(self.ranges) + 1, norm))
+        return self.fresh(-norm, norm), self.fresh(-norm, norm)
+
     def monomial_range(self, monomial: Monomial) -> Range:
         if (known := self._monomial_ranges.get(monomial)) is None:
             known = 1, 1
@@ -57,7 +63,18 @@ class Ledger:
         return known
 
     def interval(self, poly: Poly) -> Range:
-        """Bounds that treat each term as independent of the others."""
+        """Bounds that treat the terms as independent of each other, except for `rows`."""
+        least, most = self._box(poly)
+        for u, v, norm in self.rows:
+            if {u, v} <= poly.variables():
+                a, rest = poly.factor_out(u)
+                b, rest = rest.factor_out(v)
+                size = norm * max(map(abs, (*self._box(a), *self._box(b))))  # of u a + v b
+                others = self._box(rest)
+                least, most = max(least, others[0] - size), min(most, others[1] + size)
+        return least, most
+
+    def _box(self, poly: Poly) -> Range:
         least = most = 0
         for monomial, c in poly.terms.items():
             a, b = self.monomial_range(monomial)

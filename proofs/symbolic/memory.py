@@ -15,6 +15,7 @@ class Memory:
         self.image = image
         self.arithmetic = arithmetic
         self.bytes: dict[int, tuple[Word, int]] = {}  # each is a word, and a byte's index in it
+        self.released: dict[int, tuple[Word, int]] = {}  # what old frames left; no load sees it
         self.outputs: list[range] = []  # what may be written, beside the frame
         self.frame = range(STACK_TOP, STACK_TOP)
 
@@ -23,7 +24,8 @@ class Memory:
         if pointer % 4 or not STACK_TOP - STACK_SIZE <= pointer <= STACK_TOP:
             raise Unproved(f"the stack pointer became {pointer:#x}")
         for address in range(self.frame.start, pointer):
-            self.bytes.pop(address, None)
+            if address in self.bytes:
+                self.released[address] = self.bytes.pop(address)
         self.frame = range(pointer, STACK_TOP)
 
     def place(self, address: int, word: Word, size: int = 4) -> None:

@@ -39,6 +39,17 @@ class Poly:
             Poly({m: c for m, c in self.terms.items() if c % divisor}),
         )
 
+    def factor_out(self, variable: int) -> tuple[Poly, Poly]:
+        """(q, r) with self = variable * q + r, where r does not hold the variable."""
+        quotient, rest = {}, {}
+        for monomial, c in self.terms.items():
+            if variable in monomial:
+                at = monomial.index(variable)
+                quotient[monomial[:at] + monomial[at + 1 :]] = c
+            else:
+                rest[monomial] = c
+        return Poly(quotient), Poly(rest)
+
     def substitute(self, values: Mapping[int, Poly]) -> Poly:
         """Replace the variables in `values`, all at once."""
         terms: dict[Monomial, int] = {}

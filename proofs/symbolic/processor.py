@@ -1,14 +1,30 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-"""The state of a Thumb processor whose data is symbolic and whose control flow is concrete."""
+"""The state of a processor whose data is symbolic and whose control flow is concrete."""
 
-from collections.abc import Callable
+import copy
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from proofs.obligation import Unproved
-from proofs.symbolic.decode import PC, SP
+from proofs.symbolic.decode import LR, PC, SP
 from proofs.symbolic.memory import STACK_TOP, Memory
 from proofs.symbolic.paths import Choose
 from proofs.symbolic.words import HALF, Arithmetic, Word
+from tools.cross import CODE
 from tools.image import Image
+
+
+@dataclass(frozen=True)
+class Abi:
+    registers: int  # how many, not counting pc
+    sp: int
+    link: int
+    arguments: Sequence[int]  # The first also takes the result.
+    callee_saved: Sequence[int]
+
+
+ARM = Abi(PC, SP, LR, range(4), range(4, 12))
+RISCV = Abi(32, 2, 1, range(10, 18), (3, 4, 8, 9, *range(18, 28)))
 
 
 class Processor:
@@ -19,12 +35,21 @@ class Processor:
         self.arithmetic = Arithmetic(choose)
         self.ledger = self.arithmetic.ledger
         self.memory = Memory(image, self.arithmetic)
-        self.registers = [self.arithmetic.unknown() for _ in range(PC)]
-        self.registers[SP] = Word(STACK_TOP)
+        self.abi = RISCV if image.riscv else ARM
+        self.registers = [self.arithmetic.unknown() for _ in range(self.abi.registers)]
+        self.registers[self.abi.sp] = Word(STACK_TOP)
         self.address = 0  # of the current instruction
         self.next = 0  # of the one to follow
         self.executed: set[int] = set()
+        self.kept: set[int] = set()  # once it has returned, the registers that the routine restored
         self.forget_flags()
+
+    def fork(self) -> "Processor":
+        """A copy with its own registers and memory. It shares the ledger, so takes no cases."""
+        other = copy.copy(self)
+        other.registers, other.memory = list(self.registers), copy.copy(self.memory)
+        other.memory.bytes = dict(self.memory.bytes)
+        return other
 
     def forget_flags(self) -> None:
         self.result = self.arithmetic.unknown()  # N and Z describe this word
@@ -32,20 +57,32 @@ class Processor:
         self.overflow: Callable[[], bool | None] = lambda: None
 
     def read(self, register: int) -> Word:
-        return Word(self.address + 4) if register == PC else self.registers[register]
+        if self.image.riscv:
+            return self.registers[register] if register else Word(0)
+        if register == PC:
+            return Word(self.address + (4 if self.is_thumb(self.address) else 8))
+        return self.registers[register]
 
     def write(self, register: int, word: Word) -> None:
-        if register == PC:
+        if register == self.abi.registers:
             raise Unproved("this way of writing pc is not modelled")
-        if register == SP:
+        if register == self.abi.sp:
             self.memory.move_stack(self.concrete(word, "the stack pointer"))
         self.registers[register] = word
 
+    def is_thumb(self, address: int) -> bool:
+        return address >= CODE and self.image.mark_at(address) == "$t"
+
     def branch_exchange(self, word: Word) -> None:
+        """Jump to an address whose lowest bit asks for Thumb state."""
         target = self.concrete(word, "a branch target")
-        if not target & 1:
-            raise Unproved("Arm state is not modelled")
-        self.next = target - 1
+        self.jump(target & ~1, thumb=bool(target & 1))
+
+    def jump(self, target: int, thumb: bool) -> None:
+        """Code is decoded as it was assembled, so the processor must arrive in that state."""
+        if thumb != self.is_thumb(target):
+            raise Unproved(f"the code at {target:#x} is entered in the wrong state")
+        self.next = target
 
     def concrete(self, word: Word, what: str) -> int:
         if (value := self.arithmetic.constant(word)) is None:

@@ -1,11 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Call a routine of the image on a symbolic processor."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from proofs.obligation import Unproved, require
-from proofs.symbolic import thumb
-from proofs.symbolic.decode import LR, SP, decode
+from proofs.symbolic import arm, decode, riscv
 from proofs.symbolic.memory import STACK_TOP
 from proofs.symbolic.processor import Processor
 from proofs.symbolic.words import Word
@@ -13,7 +12,6 @@ from tools.image import Image
 
 RETURN = 0x100  # the caller's address, where there is no code
 MOST_STEPS = 100_000
-CALLEE_SAVED = range(4, 12)
 
 # By entry address: a proved contract, to be applied in place of running a subroutine.
 Summaries = Mapping[int, Callable[[Processor], None]]
@@ -24,15 +22,23 @@ def address_of(image: Image, name: str) -> int:
     return image.symbols[name] & ~1
 
 
+def instruction_at(image: Image, address: int) -> decode.Instruction:
+    return (riscv.decode if image.riscv else decode.decode)(image, address)
+
+
+def place_of(image: Image, address: int) -> str:
+    name = image.routine_at(address)
+    return f"{name}+{address - address_of(image, name):#x}"
+
+
 def step(cpu: Processor) -> None:
-    instruction = decode(cpu.image, cpu.next)
+    instruction = instruction_at(cpu.image, cpu.next)
     cpu.executed.add(instruction.address)
     try:
-        thumb.execute(cpu, instruction)
+        (riscv.execute if cpu.image.riscv else arm.execute)(cpu, instruction)
     except Unproved as reason:
-        name = cpu.image.routine_at(instruction.address)
-        offset = instruction.address - address_of(cpu.image, name)
-        raise Unproved(f"{name}+{offset:#x}, `{instruction.text}`: {reason}") from None
+        place = place_of(cpu.image, instruction.address)
+        raise Unproved(f"{place}, `{instruction.text}`: {reason}") from None
 
 
 def run_until(cpu: Processor, stops: Iterable[int], summaries: Summaries | None = None) -> None:
@@ -47,26 +53,50 @@ def run_until(cpu: Processor, stops: Iterable[int], summaries: Summaries | None 
     raise Unproved(f"still running after {MOST_STEPS} instructions")
 
 
-def enter(cpu: Processor, name: str, *arguments: Word | int) -> None:
-    """Prepare a call with up to four arguments."""
-    require(len(arguments) <= 4, "arguments on the stack are not modelled")
-    for register, argument in enumerate(arguments):
+def enter(cpu: Processor, name: str, *arguments: Word | int) -> list[Word]:
+    """Prepare a call whose arguments fit the registers. Returns the registers, for `check_exit`."""
+    require(len(arguments) <= len(cpu.abi.arguments), "arguments on the stack are not modelled")
+    for register, argument in zip(cpu.abi.arguments, arguments, strict=False):
         cpu.write(register, argument if isinstance(argument, Word) else Word(argument))
-    cpu.write(LR, Word(RETURN | 1))
-    cpu.next = address_of(cpu.image, name)
+    cpu.write(cpu.abi.link, Word(RETURN))
+    address_of(cpu.image, name)
+    cpu.branch_exchange(Word(cpu.image.symbols[name]))
+    return list(cpu.registers)
+
+
+def check_exit(cpu: Processor, entry: list[Word], preserves: Iterable[int] | None = None) -> None:
+    """Check sp and the registers in `preserves`, by default those that C expects to keep."""
+    require(cpu.concrete(cpu.read(cpu.abi.sp), "sp") == STACK_TOP, "sp is not restored")
+    cpu.kept = {number for number, word in enumerate(entry) if cpu.registers[number] is word}
+    for register in cpu.abi.callee_saved if preserves is None else preserves:
+        require(register in cpu.kept, f"register {register} is not restored")
 
 
 def call(
     cpu: Processor,
     name: str,
     *arguments: Word | int,
-    preserves: Iterable[int] = CALLEE_SAVED,
+    preserves: Iterable[int] | None = None,
     summaries: Summaries | None = None,
 ) -> None:
     """Run a routine to its return, and check that it restores sp and the registers it must."""
-    enter(cpu, name, *arguments)
-    saved = {register: cpu.registers[register] for register in preserves}
+    entry = enter(cpu, name, *arguments)
     run_until(cpu, [RETURN], summaries)
-    require(cpu.concrete(cpu.registers[SP], "sp") == STACK_TOP, "sp is not restored")
-    for register, word in saved.items():
-        require(cpu.registers[register] is word, f"r{register} is not restored")
+    check_exit(cpu, entry, preserves)
+
+
+def argument(cpu: Processor, index: int) -> Word:
+    return cpu.read(cpu.abi.arguments[index])
+
+
+def pointer(cpu: Processor, index: int) -> int:
+    return cpu.concrete(argument(cpu, index), "a pointer")
+
+
+def leave(cpu: Processor, kept: Collection[int]) -> None:
+    """Return from a summarised call, forgetting the flags and the registers not in `kept`."""
+    cpu.branch_exchange(cpu.read(cpu.abi.link))
+    for register in range(cpu.abi.registers):
+        if register not in kept and register != cpu.abi.sp:
+            cpu.write(register, cpu.arithmetic.unknown())
+    cpu.forget_flags()

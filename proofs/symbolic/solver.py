@@ -7,6 +7,7 @@ whatever is impossible here is impossible in the routine.
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 
 import z3
 
@@ -32,7 +33,8 @@ class Relaxation:
 
     def __init__(self, ledger: Ledger, poly: Poly) -> None:
         unwinding = Unwinding(ledger, poly)
-        rows = [unwinding.finish(), *(Unwinding(ledger, fact).finish() for fact in ledger.facts)]
+        facts = [*ledger.facts, *_incoming_carries(ledger, poly)]
+        rows = [unwinding.finish(), *(Unwinding(ledger, fact).finish() for fact in facts)]
         self._scale = unwinding.scale
         script = ["(declare-const goal Real)"]
         sums: list[list[str]] = [["0", "0"] for _ in rows]
@@ -41,8 +43,8 @@ class Relaxation:
             script += [f"(declare-const c{number} Real)", f"(assert (<= {least} c{number} {most}))"]
             for row, c in direction:
                 sums[row].append(f"(* {_number(c)} c{number})")
-        goal, *facts = (f"(+ {' '.join(terms)})" for terms in sums)
-        script += [f"(assert (= goal {goal}))", *(f"(assert (>= {fact} 0))" for fact in facts)]
+        goal, *others = (f"(+ {' '.join(terms)})" for terms in sums)
+        script += [f"(assert (= goal {goal}))", *(f"(assert (>= {each} 0))" for each in others)]
         self._solver = z3.SimpleSolver()
         self._solver.from_string("\n".join(script))
 
@@ -51,6 +53,16 @@ class Relaxation:
 
     def is_at_least(self, limit: int) -> bool:
         return impossible(self._solver, z3.Real("goal") <= (limit - 1) * self._scale)
+
+
+def _incoming_carries(ledger: Ledger, poly: Poly) -> Iterator[Poly]:
+    """If poly is one carry, the ranges of the carries into its sum, which unwinding would blur."""
+    variables = poly.variables()
+    if len(variables) == 1 and (split := ledger.split_of.get(min(variables))):
+        for variable in sorted(split.total.variables()):
+            least, most = ledger.ranges[variable]
+            if most == least + 1:
+                yield from (Poly.variable(variable) - least, most - Poly.variable(variable))
 
 
 def _columns(rows: list[Poly]) -> dict[tuple[tuple[int, int], ...], Poly]:

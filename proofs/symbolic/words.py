@@ -39,7 +39,10 @@ class Arithmetic:
         self.ledger = Ledger()
         self.choose = choose
         self.last_mask = ZERO  # the latest small signed word whose bits were used
+        self.open_sum: tuple[Word, LazyBit] | None = None  # the sum whose carry is in the flag
         self._xors: dict[Poly, frozenset[Poly]] = {}
+        self._addends: dict[Word, tuple[Word, Word]] = {}
+        self._differences: dict[Word, tuple[Word, Word]] = {}
 
     def unknown(self) -> Word:
         return Word(self.ledger.fresh(0, ONES))
@@ -63,6 +66,8 @@ class Arithmetic:
     # Readings of a word as an integer
 
     def unsigned(self, word: Word) -> Poly:
+        if self.open_sum and self.open_sum[0] is word:
+            self.open_sum[1]()  # One split then serves both the word and its carry.
         least, most = self._range(word)
         if -reason.FEW < least < 0 <= most < reason.FEW:
             self.last_mask = word.value
@@ -85,12 +90,24 @@ class Arithmetic:
 
     def field(self, word: Word, shift: int, width: int, signed: bool = False) -> Word:
         """Bits shift to shift + width - 1, extended to a word."""
+        self._resolve_mask(word)
         if shift + width == 32 and (signed or width > 1):
             whole = self.signed(word) if signed else self.unsigned(word)
             return Word(self.ledger.divide(whole, shift)[0])
-        above = self.ledger.divide(self.either(word), shift)[0]
+        below = word.value.partition(1 << shift + width)[1]  # The other terms change no such bit.
+        whole = below if not self._fits(word.value) and self._fits(below) else self.either(word)
+        above = self.ledger.divide(whole, shift)[0]
         offset = 1 << (width - 1) if signed else 0
         return Word(self.ledger.divide(above + offset, width)[1] - offset)
+
+    def _resolve_mask(self, word: Word) -> None:
+        """Take cases on a sum of carries that is 0 or -1, where intervals cannot tell that."""
+        least, most = self._range(word)
+        if least < 0 <= most and 1 < most - least < 4:
+            reason.settle(self.ledger, word.value)
+            least, most = reason.tight_bounds(self.ledger, word.value)
+            if least >= -1 and most <= 0:
+                self._take_cases(word, (least, max(least, most)))
 
     # Sums and products
 
@@ -108,6 +125,29 @@ class Arithmetic:
 
         return result, carry_out
 
+    def plus(self, a: Word, b: Word) -> Word:
+        """a + b, on a processor that finds a carry by comparing the sum with an addend."""
+        result = Word(a.value + b.value)
+        self._addends[result] = a, b
+        return result
+
+    def minus(self, a: Word, b: Word) -> Word:
+        """a - b, on one that finds a borrow by comparing the difference with a."""
+        result = Word(a.value - b.value)
+        self._differences[result] = a, b
+        return result
+
+    def is_below(self, a: Word, b: Word) -> Word:
+        """1 if a < b as unsigned words, else 0."""
+        addends = self._addends.get(a)
+        if addends and any(each.value == b.value for each in addends):
+            carry, a.value = self.ledger.divide(sum(map(self.unsigned, addends), ZERO), 32)
+            return Word(carry)
+        if (terms := self._differences.get(b)) and terms[0].value == a.value:
+            high, b.value = self.ledger.divide(self.unsigned(a) - self.unsigned(terms[1]), 32)
+            return Word(-high)
+        return Word(-self.ledger.divide(self.unsigned(a) - self.unsigned(b), 32)[0])
+
     def multiply(self, a: Word, b: Word) -> Word:
         """The low word of the product."""
         return Word(self.either(a) * self.either(b))
@@ -118,6 +158,8 @@ class Arithmetic:
         return Word(low), Word(high)
 
     def shift_left(self, word: Word, amount: int) -> Word:
+        if self._fits(kept := word.value.partition(1 << 32 - amount)[1] * (1 << amount)):
+            return Word(kept)
         shifted = self.either(word) * (1 << amount)
         if self._fits(shifted):
             return Word(shifted)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-"""The instruction model: what each Thumb instruction does to a `Processor`.
+"""The instruction model for Arm and Thumb: what each instruction does to a `Processor`.
 
 The proofs trust this file. tests/proofs/test_model.py compares it with the Unicorn emulator.
 """
@@ -7,7 +7,7 @@ The proofs trust this file. tests/proofs/test_model.py compares it with the Unic
 from proofs.obligation import Unproved
 from proofs.symbolic.decode import LR, PC, SP, Address, Instruction, Operand, Register
 from proofs.symbolic.polynomial import ZERO, Poly
-from proofs.symbolic.processor import CONDITIONS, Processor
+from proofs.symbolic.processor import Processor
 from proofs.symbolic.words import HALF, WORD, LazyBit, Word
 
 SUMS = ("add", "adc", "sub", "sbc", "rsb")
@@ -20,12 +20,15 @@ SYNONYMS = {"addw": "add", "subw": "sub", "movw": "mov"}
 EXTENSIONS = {"uxtb": (8, False), "uxth": (16, False), "sxtb": (8, True), "sxth": (16, True)}
 LOADS = {"ldr": 4, "ldrh": 2, "ldrb": 1, "ldrsh": 2, "ldrsb": 1, "ldrd": 4}
 STORES = {"str": 4, "strh": 2, "strb": 1, "strd": 4}
-BRANCHES = {f"b{condition}": condition for condition in CONDITIONS}
+# For each block transfer: the direction, and whether the base moves before the access.
+BLOCKS = {"": (1, False), "ib": (1, True), "da": (-1, False), "db": (-1, True)}
 
 
 def execute(cpu: Processor, instruction: Instruction) -> None:
     """Apply one instruction, and leave the address of the next in `cpu.next`."""
     cpu.address, cpu.next = instruction.address, instruction.address + instruction.size
+    if instruction.condition and not cpu.holds(instruction.condition):
+        return
     name = SYNONYMS.get(instruction.mnemonic, instruction.mnemonic)
     operands = instruction.operands
     if not (
@@ -75,12 +78,14 @@ def _one_result(
         case "movt", (Register(target), int(value)):
             return Word(words.field(cpu.read(target), 0, 16).value + (value << 16))
         case "adr", (_, int(offset)):
-            return Word((cpu.address + 4 & ~3) + offset)
+            return Word((cpu.concrete(cpu.read(PC), "pc") & ~3) + offset)
         case "mla" | "mls", (_, Register(x, ""), Register(y, ""), Register(addend, "")):
             product = words.multiply(cpu.read(x), cpu.read(y)).value
             return Word(cpu.read(addend).value + (product if name == "mla" else -product))
         case _, (_, Register(source, "")) if name in EXTENSIONS:
             return words.field(cpu.read(source), 0, *EXTENSIONS[name])
+        case "uxtah", (_, Register(addend, ""), Register(source, "")):
+            return Word(cpu.read(addend).value + words.field(cpu.read(source), 0, 16).value)
         case "ubfx" | "sbfx", (_, Register(source, ""), int(shift), int(width)):
             return words.field(cpu.read(source), shift, width, signed=name == "sbfx")
     return None
@@ -88,7 +93,7 @@ def _one_result(
 
 def _binary(cpu: Processor, name: str, left: Register, right: Register | int, flags: bool) -> Word:
     words = cpu.arithmetic
-    if left.shift or (left.number == PC and isinstance(right, int)):
+    if left.shift or (left.number == PC and isinstance(right, int) and cpu.is_thumb(cpu.address)):
         raise Unproved("this form is not modelled")
     a, (b, carry) = cpu.read(left.number), _operand(cpu, right)
     if name in SUMS:
@@ -107,6 +112,8 @@ def _binary(cpu: Processor, name: str, left: Register, right: Register | int, fl
 
 def _set_flags(cpu: Processor, result: Word, carry: LazyBit, flags: bool) -> Word:
     if flags:
+        if carry is not cpu.carry:
+            cpu.arithmetic.open_sum = None
         cpu.result, cpu.carry = result, carry
     return result
 
@@ -123,9 +130,10 @@ def _sum(cpu: Processor, name: str, a: Word, b: Word, flags: bool) -> Word:
         total = (x + (-1 - y if invert else y) + carry_in).constant
         return None if total is None else not -HALF <= total < HALF
 
+    _set_flags(cpu, result, carry, flags)
     if flags:
-        cpu.overflow = overflow
-    return _set_flags(cpu, result, carry, flags)
+        cpu.overflow, cpu.arithmetic.open_sum = overflow, (result, carry)
+    return result
 
 
 def _long_product(
@@ -146,7 +154,10 @@ def _operand(cpu: Processor, operand: Register | int) -> tuple[Word, LazyBit]:
     if isinstance(operand, int):
         # Whether a wide constant changes C depends on its encoding, so C becomes unknown.
         return Word(operand), cpu.carry if 0 <= operand < 256 else cpu.arithmetic.unknown_bit()
-    return _shift(cpu, cpu.read(operand.number), operand.shift, operand.amount)
+    amount = operand.amount
+    if isinstance(amount, Register):
+        amount = cpu.concrete(cpu.read(amount.number), "a shift's amount") & 0xFF
+    return _shift(cpu, cpu.read(operand.number), operand.shift, amount)
 
 
 def _shift(cpu: Processor, word: Word, kind: str, amount: int) -> tuple[Word, LazyBit]:
@@ -174,7 +185,9 @@ def _transfer(cpu: Processor, name: str, operands: tuple[Operand, ...]) -> bool:
             _transfer_many(cpu, "stmdb", Register(SP, writeback=True), registers)
         case "pop", (tuple(registers),):
             _transfer_many(cpu, "ldm", Register(SP, writeback=True), registers)
-        case "ldm" | "stm" | "ldmdb" | "stmdb", (Register() as base, tuple(registers)):
+        case _, (Register() as base, tuple(registers)) if (
+            name[:3] in ("ldm", "stm") and name[3:] in BLOCKS
+        ):
             _transfer_many(cpu, name, base, registers)
         case _ if name in LOADS or name in STORES:
             registers = tuple(each.number for each in operands if isinstance(each, Register))
@@ -192,9 +205,11 @@ def _transfer(cpu: Processor, name: str, operands: tuple[Operand, ...]) -> bool:
 
 
 def _transfer_many(cpu: Processor, name: str, base: Register, registers: tuple[int, ...]) -> None:
-    step = 4 * len(registers) * (-1 if name.endswith("db") else 1)
+    direction, before = BLOCKS[name[3:]]
+    step = 4 * len(registers) * direction
+    lowest = 4 * before if direction > 0 else step + 4 * (not before)
     single = "ldr" if name.startswith("ldm") else "str"
-    _move(cpu, single, registers, base.number, min(step, 0), step if base.writeback else None)
+    _move(cpu, single, registers, base.number, lowest, step if base.writeback else None)
 
 
 def _move(
@@ -224,20 +239,18 @@ def _move(
 
 
 def _branch(cpu: Processor, name: str, operands: tuple[Operand, ...]) -> bool:
-    link = Word(cpu.next | 1)
+    thumb = cpu.is_thumb(cpu.address)
+    link = Word(cpu.next | thumb)
     match name, operands:
         case "nop", ():
             pass
         case "b" | "bl", (int(target),):
-            cpu.next = target
+            cpu.jump(target, thumb)
         case "bx" | "blx", (Register(source),):
             cpu.branch_exchange(cpu.read(source))
-        case _, (int(target),) if name in BRANCHES:
-            if cpu.holds(BRANCHES[name]):
-                cpu.next = target
         case "cbz" | "cbnz", (Register(source), int(target)):
             if (cpu.concrete(cpu.read(source), "a branch") == 0) == (name == "cbz"):
-                cpu.next = target
+                cpu.jump(target, thumb)
         case _:
             return False
     if name in ("bl", "blx"):

@@ -1,0 +1,188 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""`divide` feeds its kernels as the algorithm says, and they stay within their ranges.
+
+The kernels' contracts stand in for their code. What the rounds achieve is in invariants.py. That
+they end with g = 0 and f = +-1 is the cited bound, which is assumed here.
+"""
+
+import functools
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from proofs.kernels import limbs, numbers
+from proofs.kernels.contract import Contract, stand_in, summaries
+from proofs.kernels.divstep import Divsteps
+from proofs.kernels.numbers import Z
+from proofs.kernels.transform import LIMB_RADIX, Combine, Radix, Shift, Transform
+from proofs.obligation import require
+from proofs.symbolic import run
+from proofs.symbolic.polynomial import Poly, from_limbs
+from proofs.symbolic.processor import Processor
+from proofs.symbolic.words import HALF, WORD, Word
+
+ENOUGH_STEPS = 590  # for any 0 <= g <= f < 2^256: https://github.com/sipa/safegcd-bounds
+
+Y = Z + limbs.SIZE
+
+Leave = Callable[[], None]
+
+
+class Rounds:
+    """The algorithm's state, which each call of a kernel must match."""
+
+    def __init__(self, division: "Division", m: int, final_f: int, y: Poly, z: Poly) -> None:
+        self.division, self.m, self.final_f = division, m, final_f
+        # Pairs and matrices are listed in their order in memory.
+        self.order = -1 if division.divsteps.backwards else 1
+        self.pairs = ["fg"[:: self.order], "de"[:: self.order]]
+        self.values = {"f": Poly.of(m), "g": y, "d": Poly.of(0), "e": z}
+        self.previous: dict[str, Poly] = {}  # the values that this round started from
+        self.zeta = Poly.of(-1)
+        self.matrix: list[Poly] = []
+        self.done = 0
+
+    def take_steps(self, cpu: Processor, leave: Leave) -> None:
+        """Begin a round."""
+        require(len(self.values) == 4, "a round leaves a number out")
+        zeta, f, g = (run.argument(cpu, i).value for i in (1, 2, 3))
+        numbers.claim_multiple(cpu.ledger, zeta - self.zeta, WORD, "zeta is passed on")
+        for word, name in (f, "f"), (g, "g"):
+            scale = 1 << self.division.divsteps.steps
+            numbers.claim_multiple(cpu.ledger, word - self.values[name], scale, f"it gets {name}")
+        address = run.pointer(cpu, 0)
+        leave()
+        self.zeta, *self.matrix = (cpu.ledger.fresh(-HALF, HALF - 1) for _ in range(5))
+        cpu.write(cpu.abi.arguments[0], Word(self.zeta))
+        for i, entry in enumerate(self.matrix):
+            cpu.memory.store(address + 4 * i, Word(entry))
+        self.previous, self.values, self.done = self.values, {}, self.done + 1
+
+    def name_of(self, cpu: Processor, pair: list[Poly], row_at: int, limit: int) -> str:
+        """Which number's next value this row makes of this pair, given the kernel's range."""
+        # All four start below 2^256 in size, and a round adds less than m.
+        require(self.done << 256 <= limit, "the numbers outgrow the kernel's range")
+        row = [cpu.memory.load(row_at + 4 * i).value for i in (0, 1)]
+        names = [
+            name
+            for names in self.pairs
+            for name, expected in zip(names, (self.matrix[:2], self.matrix[2:]), strict=True)
+            if row == expected and pair == [self.previous.get(each) for each in names]
+        ]
+        require(names, "a kernel does not get this round's matrix and a pair")
+        return names[0]
+
+    def store_next(self, cpu: Processor, name: str, radix: Radix, addresses: range) -> None:
+        limit = self.done + 1 << 256
+        if self.done < self.division.rounds or name == "e":
+            digits = radix.any_digits(cpu, limit)
+        elif name in "fg" or self.final_f == self.m:
+            digits = list(map(Poly.of, radix.digits_of(self.final_f if name == "f" else 0)))
+        else:
+            top_bits = (limit // radix.top_weight).bit_length()
+            top = _any_bits(cpu, top_bits) - cpu.ledger.fresh(0, 1) * (1 << top_bits)
+            digits = [*(_any_bits(cpu, radix.bits) for _ in range(radix.count - 1)), top]
+        for address, digit in zip(addresses, digits, strict=True):
+            cpu.memory.store(address, Word(digit), radix.width)
+        self.values[name] = from_limbs(digits, radix.bits)
+
+
+def _any_bits(cpu: Processor, count: int) -> Poly:
+    """A number with a variable for each bit, so that a change of radix is linear."""
+    return from_limbs((cpu.ledger.fresh(0, 1) for _ in range(count)), 1)
+
+
+@dataclass(frozen=True)
+class Division(Contract):
+    """z = z / y mod m, in [0, m), or 0 if y is 0; for z < 2^256 and y in [0, m)."""
+
+    rounds: int
+    divsteps: Divsteps
+    reduce: limbs.Reduce
+
+    @abstractmethod
+    def call(self, cpu: Processor, m_at: int, rounds: Rounds, shared: run.Summaries) -> None:
+        """Call the routine, with the profile's own stand-ins beside the shared ones."""
+
+    def prove(self, cpu: Processor) -> None:
+        require(self.rounds * self.divsteps.steps >= ENOUGH_STEPS, "too few divsteps")
+        m_at, m = limbs.any_modulus(cpu)
+        z, y = ([_any_bits(cpu, 32) for _ in range(numbers.LIMBS)] for _ in range(2))
+        numbers.place(cpu, Z, [*z, 0])
+        numbers.place(cpu, Y, [*y, 0])
+        numbers.allow_output(cpu, Z, limbs.SIZE)
+        final_f = cpu.arithmetic.choose((1, -1, m))  # If y is 0, f stays m and d stays 0.
+        rounds = Rounds(self, m, final_f, from_limbs(y), from_limbs(z))
+        kernels = {
+            **stand_in(cpu.image, self.divsteps, rounds.take_steps),
+            **summaries(cpu.image, self.reduce, self.reduce.add_multiple),
+        }
+        self.call(cpu, m_at, rounds, kernels)
+        require(rounds.done == self.rounds and len(rounds.values) == 4, "a round is missing")
+        result = numbers.signed_at(cpu, Z)
+        numbers.claim_multiple(cpu.ledger, result - rounds.values["d"] * final_f, m, "z = d f")
+        numbers.claim_within(cpu.ledger, result, 0, m - 1, "z is in [0, m)")
+
+
+@dataclass(frozen=True)
+class LimbDivision(Division):
+    """(z, m), with y in the next slot. It ignores both top limbs, and destroys six slots."""
+
+    combine: Combine
+    shift: Shift
+
+    def call(self, cpu: Processor, m_at: int, rounds: Rounds, shared: run.Summaries) -> None:
+        numbers.allow_output(cpu, Y, 6 * limbs.SIZE)
+        for address in Z, Y:
+            cpu.memory.place(address + limbs.SIZE - 4, cpu.arithmetic.unknown())
+        sums: dict[Poly, tuple[int, str]] = {}  # the round and the number that each is for
+
+        def combine(cpu: Processor, leave: Leave) -> None:
+            sum_at, pair_at, row_at, m_at = (run.pointer(cpu, i) for i in range(4))
+            require(limbs.modulus_at(cpu, m_at) == rounds.m, "the modulus changes")
+            numbers.require_apart((sum_at, limbs.SIZE), (pair_at, LIMB_RADIX.size), (row_at, 8))
+            pair = LIMB_RADIX.pair_at(cpu, pair_at)
+            name = rounds.name_of(cpu, pair, row_at, self.combine.limit)
+            leave()
+            digits = LIMB_RADIX.any_digits(cpu, HALF << 256)
+            for address, digit in zip(LIMB_RADIX.run(sum_at), digits, strict=True):
+                cpu.memory.store(address, Word(digit))
+            sums[from_limbs(digits)] = rounds.done, name
+
+        def shift(cpu: Processor, leave: Leave) -> None:
+            z_at, x_at = run.pointer(cpu, 0), run.pointer(cpu, 1)
+            numbers.require_apart((z_at, limbs.SIZE), (x_at, limbs.SIZE))
+            made_in, name = sums.get(numbers.signed_at(cpu, x_at), (-1, ""))
+            require(made_in == rounds.done, "what is shifted is not a sum of this round")
+            leave()
+            rounds.store_next(cpu, name, LIMB_RADIX, LIMB_RADIX.run(z_at))
+
+        own = {
+            **stand_in(cpu.image, self.combine, combine),
+            **stand_in(cpu.image, self.shift, shift),
+        }
+        run.call(cpu, self.routine, Z, m_at, summaries={**shared, **own})
+        require(numbers.signed_at(cpu, Y).constant == 0, "y is not set to 0")
+
+
+@dataclass(frozen=True)
+class DigitDivision(Division):
+    """(z, y, m), in the fast profile. It works on its own stack."""
+
+    transform: Transform
+
+    def call(self, cpu: Processor, m_at: int, rounds: Rounds, shared: run.Summaries) -> None:
+        own = stand_in(cpu.image, self.transform, functools.partial(self._transform, rounds))
+        run.call(cpu, self.routine, Z, Y, m_at, summaries={**shared, **own})
+
+    def _transform(self, rounds: Rounds, cpu: Processor, leave: Leave) -> None:
+        radix, m = self.transform.radix, rounds.m
+        pair_at, matrix_at, m_at, inverse = (run.pointer(cpu, i) for i in range(4))
+        numbers.require_apart((pair_at, radix.size), (matrix_at, 16), (m_at, radix.size // 2))
+        require(radix.number_at(cpu, radix.run(m_at)).constant == m, "the modulus changes")
+        require(inverse == pow(-m, -1, WORD), "the modulus has another inverse")
+        pair = radix.pair_at(cpu, pair_at)
+        names = [rounds.name_of(cpu, pair, matrix_at + at, self.transform.limit) for at in (0, 8)]
+        leave()
+        for which, name in enumerate(names):
+            rounds.store_next(cpu, name, radix, radix.addresses(pair_at, which))

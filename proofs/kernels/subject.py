@@ -1,0 +1,120 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""One build of the library, compiled for the proofs to read."""
+
+import re
+import shlex
+from pathlib import Path
+from typing import Any
+
+from elftools.elf.elffile import ELFFile
+
+from proofs.obligation import require
+from proofs.symbolic import run
+from tools import cross
+from tools.builds import FUNCTIONS, Build
+from tools.image import Image
+
+
+class Subject:
+    """Debug information, which changes no code, tells C from assembly and names the slots."""
+
+    def __init__(self, root: Path, build: Build) -> None:
+        self.root, self.build = root, build
+        self.fast = build.profile == "fast"
+        self._flags = [*shlex.split(build.flags), *cross.PROFILES[build.profile]]
+        source = root / cross.LIBRARY.name
+        compiled = cross.compile_object(build.core, build.cc, [*self._flags, "-gdwarf-4"], source)
+        # Nothing is dropped, so that a routine which only extras/ calls needs a proof too.
+        # Nor is anything added, as the linker would for an erratum of the Cortex-A8.
+        options = [
+            "-Wl,--no-gc-sections",
+            *([] if build.core.riscv else ["-Wl,--no-fix-cortex-a8"]),
+        ]
+        path = cross.link(build.core, [compiled], FUNCTIONS, options)
+        self.image = Image(path)
+        self.enumerators: dict[str, int] = {}
+        self._structures: dict[str, list[tuple[str, int]]] = {}
+        self._compiled: set[int] = set()  # the addresses in C functions
+        with path.open("rb") as file:
+            for unit in ELFFile(file).get_dwarf_info().iter_CUs():
+                for entry in unit.iter_DIEs():
+                    self._note(entry)
+        self._macros = dict(
+            re.findall(r"#define (\w+) (\w+)\n", self._compiler_output("-E", "-dM"))
+        )
+
+    def _note(self, entry: Any) -> None:
+        if entry.tag == "DW_TAG_enumerator":
+            self.enumerators[_name(entry)] = _attribute(entry, "const_value")
+        elif entry.tag == "DW_TAG_structure_type":
+            self._structures[_name(entry)] = [
+                (_name(member), _attribute(member, "data_member_location"))
+                for member in entry.iter_children()
+            ]
+        elif entry.tag == "DW_TAG_subprogram" and (start := _attribute(entry, "low_pc") & ~1):
+            self._compiled.update(range(start, start + _attribute(entry, "high_pc")))
+
+    def members(self, structure: str) -> list[tuple[str, int]]:
+        """Their names and offsets."""
+        return self._structures[structure]
+
+    def _compiler_output(self, *flags: str) -> str:
+        compiler = self.build.core.compiler(self.build.cc)
+        source = self.root / cross.LIBRARY.name
+        return cross.shell(*compiler, "-std=c99", "-ffreestanding", *self._flags, *flags, source)
+
+    def constant(self, macro: str) -> int:
+        """The value of a macro that stands for a number, or for another such macro."""
+        require(macro in self._macros, f"no macro {macro} with a number for its value")
+        value = self._macros[macro]
+        return int(value) if value.isdigit() else self.constant(value)
+
+    def assembly(self) -> list[int]:
+        """The address of each instruction outside the C functions, except for padding."""
+        address, data = self.image.sections[".text"]
+        end, found = address + len(data), []
+        while address < end and not self.image.riscv:
+            if address in self._compiled or self.image.mark_at(address) == "$d":
+                address += 2
+            elif self.image.read(address, 2) == bytes(2) and address % 4:
+                address += 2  # the linker's padding
+            else:
+                instruction = run.instruction_at(self.image, address)
+                found += [] if instruction.text in ("nop", "mov r8, r8") else [address]
+                address += instruction.size
+        return found
+
+    def listing(self) -> dict[str, str]:
+        """The text of the assembly by place, the same wherever the linker has put it."""
+        texts = {}
+        for address in self.assembly():
+            instruction = run.instruction_at(self.image, address)
+            text = instruction.text
+            require(not re.search(r"\[pc|^adr", text), f"`{text}` reads data that is not compared")
+            if instruction.mnemonic in ("b", "bl", "cbz", "cbnz"):
+                text, _, target = text.partition("#")
+                text += run.place_of(self.image, int(target, 0))
+            texts[run.place_of(self.image, address)] = text
+        return texts
+
+    def functions_with_assembly(self) -> set[str]:
+        """The C functions that hold inline assembly other than an empty barrier. Needs GCC."""
+        names, function, inside = set(), "", False
+        for line in self._compiler_output("-S", "-o-").splitlines():
+            if label := re.fullmatch(r"(\w[\w.]*):", line):
+                function = label[1]
+            elif marker := re.fullmatch(r'\s*[@#] (\d+) ".*" ([12])', line):
+                inside = marker[2] == "1"
+            elif inside and line.strip():
+                names.add(function)
+        return names
+
+
+def _attribute(entry: Any, name: str) -> Any:
+    """Of an entry in the debug information, or 0 if it has none."""
+    found = entry.attributes.get(f"DW_AT_{name}")
+    return found.value if found else 0
+
+
+def _name(entry: Any) -> str:
+    return bytes(_attribute(entry, "name")).decode()
