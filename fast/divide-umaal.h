@@ -42,7 +42,7 @@ __asm__(
     "p256_begin p256_internal_divsteps                       \n"
     "   push    {r4-r9, lr}                                  \n"
     "   mov     lr, #2                                       \n"
-    "1: mov     r8, r4                                       \n" /* on the second run, the first's rows */
+    "1: mov     r8, r4                                       \n" /* keep the first run's rows */
     "   mov     r9, r5                                       \n"
     "   mvn     r4, #0                                       \n"
     "   lsls    r5, r4, #16                                  \n"

@@ -43,9 +43,9 @@ typedef int32_t product_t;
 KERNEL uint32_t p256_internal_divsteps(int32_t matrix[4], uint32_t zeta, uint32_t f, uint32_t g);
 
 /*
- * pair = matrix * pair / 2^DIGIT_BITS mod m, for such a matrix and two numbers of size
- * at most S <= 2^262. The results' size is below S + m. A sum that 2^DIGIT_BITS divides, as those
- * for f and g, is divided exactly.
+ * pair = matrix * pair / 2^DIGIT_BITS mod m, for such a matrix and two numbers of size at most
+ * S <= 2^262. The results' size is below S + m. A sum that 2^DIGIT_BITS divides, as those for f and
+ * g, is divided exactly. minus_inverse is -1 / m mod 2^32.
  *
  * With D = 2^DIGIT_BITS, no sum exceeds D (D - 1) + (D - 1)^2 + 2 D, which is below 2 D^2.
  */
@@ -95,7 +95,8 @@ static NOINLINE void divide(uint32_t z[LIMBS], const uint32_t y[LIMBS], const st
         z[at / 32] |= d << at % 32;
         z[at / 32 + 1] = d >> 1 >> ~at % 32;
     }
-    z[TOP] = (uint32_t)(de[DIGITS - 1][0] >> (256 - (DIGITS - 1) * DIGIT_BITS)); /* with the sign */
+    /* The top limb again, with the sign. Then z += -2z if f is negative. */
+    z[TOP] = (uint32_t)(de[DIGITS - 1][0] >> (256 - (DIGITS - 1) * DIGIT_BITS));
     limbs_add_multiple(z, z, 2 * (int32_t)sign_mask((uint32_t)fg[DIGITS - 1][0]));
     limbs_reduce(z, m);
 }

@@ -764,7 +764,7 @@ __asm__(
     "   mov     r6, r12                                      \n"
     "   mov     r7, lr                                       \n"
     "   stm     r0!, {r6, r7}                                \n"
-    "   bne     3f                                           \n" /* only the pass on y overshoots the end */
+    "   bne     3f                                           \n" /* only y's pass overshoots */
     "   adds    r0, r0, #4                                   \n"
     "   adds    r1, r1, #32                                  \n"
     "   b       1b                                           \n"

@@ -393,7 +393,7 @@ __asm__(
     "   eor     r3, r3, r12                                  \n"
     "   movs    r4, #1                                       \n"
     "   lsl     r3, r4, r3                                   \n" /* a bit for the entry */
-    "1: push    {r0-r3, r12}                                 \n" /* z, the table, its end, that bit, the sign */
+    "1: push    {r0-r3, r12}                                 \n" /* z, table, end, bit, sign */
     "   movs    r4, #0                                       \n"
     "   movs    r5, #0                                       \n"
     "   umull   r6, r7, r4, r4                               \n"
@@ -408,7 +408,7 @@ __asm__(
     "   cmp     r1, r2                                       \n"
     "   blo     2b                                           \n"
     "   pop     {r0-r3, r12}                                 \n"
-    "   bne     3f                                           \n" /* only the pass on y overshoots the end */
+    "   bne     3f                                           \n" /* only y's pass overshoots */
     "   stm     r0, {r4-r11}                                 \n"
     "   adds    r0, r0, #36                                  \n"
     "   adds    r1, r1, #32                                  \n"

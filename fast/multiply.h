@@ -97,8 +97,9 @@ static NOINLINE void comb_select(uint32_t *w, unsigned column, unsigned block)
 
 /*
  * A step takes a G to (a + u) G, to (2a + u) G by a co-Z addition, and last to (2a + u + c) G.
- * Here u, from the second block, is a multiple of 4 but not of n; and a and c are odd. All but the
- * last a are below n / 2 + 2^236 in size, and u and c below 2^235.
+ * Here u, from the second block, is a multiple of 4 but not of n; and a and c are odd. In size, u
+ * and c are below 2^235, and a is below n / 2 + 2^236, or n / 4 + 2^236 before the last step. The
+ * first column only adds c to u, and u + c and u - c are odd and small.
  *
  * The first addition would fail if a + u or a - u were 0 mod n. They are odd and smaller than n.
  * The second would fail if u or 2a + u were. That is twice an odd number, and smaller than 2n.

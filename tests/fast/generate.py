@@ -40,10 +40,14 @@ def _signature_row(case: Signed) -> Row:
 
 
 def _signature_rows(size: Size, rng: random.Random) -> list[Row]:
-    short = with_multipliers("u2 ends below the comb", rng.randrange(1, N), rng.randrange(N), 33)
+    d, u1 = rng.randrange(1, N), rng.randrange(N)
+    lopsided = [
+        with_multipliers("u2 lies below the comb's top", d, u1, 33),
+        with_multipliers("u2 lies above the comb", d, u1, 33 << 200),
+    ]
     cases = [
         *size.take(crafted.exceptional_signatures(rng), 1, 6),
-        *size.take([short, *crafted.slowest_signatures(rng)], 0, 2),
+        *size.take([*lopsided, *crafted.slowest_signatures(rng)], 0, 3),
     ]
     return [_signature_row(case) for case in cases]
 
