@@ -104,7 +104,9 @@ def test_the_default_build_does_not_depend_on_the_fast_folder(core, cc, tmp_path
         (tmp_path / "fast" / path.name).write_text("#error fast/ was read\n")
 
     def code(root, *flags):
-        return cross.compile_object(CORES[core], cc, ["-Os", *flags], root / "p256-m.c").read_bytes()
+        return cross.compile_object(
+            CORES[core], cc, ["-Os", *flags], root / "p256-m.c"
+        ).read_bytes()
 
     assert code(tmp_path) == code(ROOT)
     with pytest.raises(Fault, match="fast/ was read"):
