@@ -314,7 +314,7 @@ def test_the_front_end_tells_clean_from_leaky_from_unknown(tmp_path):
 
 def test_the_front_end_fails_on_a_host_leak(tmp_path):
     planted(tmp_path, BRANCH)
-    selection = ("--scenario", "validate_privkey", "--builds", "-O0 c64 default")
+    selection = ("--scenario", "validate_privkey", "--builds", "O0 c64 default")
     done = front_end("--library", str(tmp_path), *selection)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "0 passed, 2 failed")
 

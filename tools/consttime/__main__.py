@@ -51,7 +51,8 @@ def audit_each(
     """Audit the builds whose names have all of `words`. `audit` gives a summary and findings."""
     statuses = []
     for build in builds:
-        if not set(words) <= set(str(build).split()):
+        # Dashes are optional, since a lone -Os would be taken for an option of ours.
+        if not {w.lstrip("-") for w in words} <= {w.lstrip("-") for w in str(build).split()}:
             continue
         try:
             summary, lines = audit(build)
@@ -107,7 +108,7 @@ def main() -> int:
         "--builds",
         default="",
         metavar="WORDS",
-        help="only the builds named by all these words, such as 'm0 gcc -Os'",
+        help="only the builds named by all these words, such as 'm0 gcc Os'",
     )
     options = parser.parse_args()
     try:
