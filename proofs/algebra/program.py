@@ -4,8 +4,8 @@
 The routine runs once, on random numbers, while each call of a kernel is noted. A number's value
 then tells where it came from, whichever slots, tables or registers it passed through: two random
 numbers of 256 bits do not meet by chance. What depends on a number of no known origin is left
-out of the results. One run stands for all because these routines do not branch on their data,
-which consttime.sh checks.
+out of the results. One run stands for all because the calls do not depend on the data. That is
+trusted here; consttime.sh checks it of each routine that handles a secret.
 
 A program works on what the limbs stand for: limbs that hold c mean c / R mod p, for R = 2^256.
 So MUL is an ordinary product, and the "plain" x means x / R.

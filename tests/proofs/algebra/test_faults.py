@@ -133,8 +133,9 @@ def test_the_proof_fails(tmp_path, proof, fault):
 def test_the_scalars_found_do_break_a_faulty_comb(tmp_path, profile, edit):
     code = multiplication.compiled(plant(tmp_path, *edit), profile, "comb")
     scalars = {k for k, _ in code.plan.exceptions(N)}
-    # The default comb's comment says that one pair would fail.
-    assert (len(scalars), sum(scalars)) == (2, N) if profile == "default" else scalars
+    assert scalars
+    if profile == "default":  # Its comment says that one pair would fail.
+        assert (len(scalars), sum(scalars)) == (2, N)
     for k in scalars:
         code.check(k + 2)
         with pytest.raises(Unproved, match="the result is infinity"):
