@@ -124,7 +124,7 @@ __asm__(
 /* The core has the other C kernels, and kernels-c.h the halving. */
 #define FORMULA(name, body) KERNEL void name(uint32_t *workspace) { body }
 
-#define F_MUL(z, x, y) p256_field_mul(workspace + (z), workspace + (x), workspace + (y));
+#define F_MUL(z, x, y) YIELD(); p256_field_mul(workspace + (z), workspace + (x), workspace + (y));
 #define F_SQR(z, x) F_MUL(z, x, x)
 #define F_ADD(z, x, y) p256_field_add(workspace + (z), workspace + (x), workspace + (y));
 #define F_SUB(z, x, y) p256_field_sub(workspace + (z), workspace + (x), workspace + (y));
