@@ -46,13 +46,14 @@ def judge(mutant: Mutant) -> Verdict:
     tree, every = mutant.plant(ROOT), mutant.builds
     if verdict := first_failure(tree, ((name, b) for b in every for name in checks.QUICK)):
         return verdict
-    # Code that both C back ends have meets the slow checks on one of them.
+    # Code that both C back ends have meets most slow checks on one of them.
     few = [b for b in every if b.back_end != "c16" or Build(b.profile, "c64") not in every]
     with contextlib.suppress(Fault):  # one that needs the runtime is for the checks to kill
-        if all(checks.code(tree, build) == checks.code(ROOT, build) for build in few):
+        if all(checks.code(tree, build) == checks.code(ROOT, build) for build in every):
             return Verdict(SAME_CODE)
     slow = [
         *itertools.product(checks.EVERYWHERE, few),
+        *itertools.product(checks.EACH_BUILD, every),
         *itertools.product(checks.HOST_ONLY, (build for build in few if build.on_host)),
     ]
     return first_failure(tree, slow) or Verdict(SURVIVED)

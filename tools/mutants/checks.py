@@ -13,7 +13,7 @@ from tools import cross, firmware, host, workload
 from tools.builds import FUNCTIONS
 from tools.consttime import scenarios, target
 from tools.consttime.toolchain import Library, Toolchain
-from tools.cross import ROOT, Fault
+from tools.cross import CORES, PROFILES, ROOT, Core, Fault
 from tools.image import Image
 from tools.machine import Machine
 from tools.mutants.catalogue import Build
@@ -75,26 +75,26 @@ def _suite(source: str, size: str, *flags: str, cc: str = "gcc") -> "Check":
     return check
 
 
-def _machine(tree: Path, build: Build, *flags: str) -> Machine:
-    image = cross.build(
-        build.core, "gcc", ("-Os", *build.flags, *flags), FUNCTIONS, [tree / "p256-m.c"]
-    )
-    return Machine(image, build.core, watch_memory=False)
+def _machine(tree: Path, core: Core, *flags: str) -> Machine:
+    image = cross.build(core, "gcc", ("-Os", *flags), FUNCTIONS, [tree / "p256-m.c"])
+    return Machine(image, core, watch_memory=False)
 
 
 def _calling_convention(tree: Path, build: Build) -> None:
-    machine = _machine(tree, build)
+    machine = _machine(tree, build.core, *build.flags)
     for function in FUNCTIONS:
         workload.run(machine, function)
 
 
 def _hook(tree: Path, build: Build) -> None:
-    machine = _machine(tree, Build(build.profile, "m4"), "-DP256_YIELD")
-    for function in FUNCTIONS:
-        result = workload.run(machine, function)
-        times = itertools.pairwise([0, *result.yields, result.cost])
-        if (gap := max(later - earlier for earlier, later in times)) > LONGEST_GAP:
-            raise Fault(f"{function} runs {gap} cycles without the hook")
+    """The bound is for Cortex-M4, on its assembly or in C."""
+    for flags in dict.fromkeys([PROFILES[build.profile], build.flags]):
+        machine = _machine(tree, CORES["m4"], "-DP256_YIELD", *flags)
+        for function in FUNCTIONS:
+            result = workload.run(machine, function)
+            times = itertools.pairwise([0, *result.yields, result.cost])
+            if (gap := max(later - earlier for earlier, later in times)) > LONGEST_GAP:
+                raise Fault(f"{function} runs {gap} cycles without the hook")
 
 
 def _secrecy(cc: str, level: str) -> "Check":
@@ -129,12 +129,14 @@ EVERYWHERE: dict[str, Check] = {
     "closed box": _suite("test-closedbox.c", "small", "-O1"),
     "calling convention": _calling_convention,
     "leaks and residue, GCC": _secrecy("gcc", "-Os"),
+}
+EACH_BUILD: dict[str, Check] = {
     "hook": _hook,
+    "leaks and residue, Clang": _secrecy("clang-19", "-O2"),
 }
 HOST_ONLY: dict[str, Check] = {
     "bounds": _suite("tests/host/bounds.c", "small", "-O1"),
     "seam": _suite("tests/host/seam.c", "small", "-O1"),
-    "leaks and residue, Clang": _secrecy("clang-19", "-O2"),
     **{
         f"{box} box, {name}": _suite(
             f"test-{box}box.c", "tiny", *SANITIZE, f"-fsanitize={name}", cc="clang-19"
@@ -145,4 +147,4 @@ HOST_ONLY: dict[str, Check] = {
     "open box, full": _suite("test-openbox.c", "full", "-O2"),
     "closed box, full": _suite("test-closedbox.c", "full", "-O2"),
 }
-CHECKS = QUICK | EVERYWHERE | HOST_ONLY
+CHECKS = QUICK | EVERYWHERE | EACH_BUILD | HOST_ONLY
