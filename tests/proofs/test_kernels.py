@@ -1,0 +1,143 @@
+# SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
+"""Faults planted in a copy of the sources fail the kernels' proofs, each for the right reason."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+import z3
+
+from proofs import kernels
+from proofs.kernels import divstep, invariants
+from proofs.kernels.contract import establish
+from proofs.kernels.contracts import contracts
+from proofs.kernels.subject import Subject
+from proofs.obligation import Unproved
+from proofs.symbolic import solver
+from tests.proofs.planting import plant
+from tools import cross
+from tools.builds import Build
+
+CORE, DIVIDE = "p256-m.c", "fast/divide.h"
+DIVIDE_UMAAL = "fast/divide-umaal.h"
+M4, M4_FAST, M0_FAST = Build("m4"), Build("m4", "fast"), Build("m0", "fast")
+MASKED_ADD = "adcs    r5, r5, r1"  # in the ending of all three default UMAAL kernels
+
+# The build, the routine, the file, the text and its replacement, and the reason for failing.
+# fmt: off
+FAULTS = {
+    "unmodelled instruction": (M4, "p256_field_sub", CORE,
+        MASKED_ADD, f"rbit r2, r2; {MASKED_ADD}", "r2`: this instruction is not modelled"),
+    "branch on the data": (M4, "p256_field_sub", CORE,
+        MASKED_ADD, f"beq 9f; nop; 9: {MASKED_ADD}", "a branch depends on the data"),
+    "stray write": (M4, "p256_field_sub", CORE,
+        MASKED_ADD, f"str r1, [r0, #32]; {MASKED_ADD}", "outside the output"),
+    "wrong only if z is x": (M4, "p256_field_sub", CORE,
+        r'"   ldm     r1, {r4-r11} ', r'"str r0, [r0]; ldm r1, {r4-r11} ', "z = x - y"),
+    "register not restored": (M4, "p256_internal_add_multiple", CORE,
+        "add     lr, r1, #36", "add lr, r1, #36; mov r10, r1", "register 10 is not restored"),
+    "sum overflows": (Build("rv32"), "limbs_add_multiple", CORE,
+        "#define FACTOR_BITS 14", "#define FACTOR_BITS 16", "z += factor * x"),
+    "reduction stops early": (M4, "limbs_reduce", CORE,
+        "round < 3", "round < 2", "z is in [0, m)"),
+    "wrong inverse of n": (M4, "combine", CORE,
+        "0xee00bc4f", "0xee00bc5f", "low bits are clear"),
+    "wrong limb of n": (M4, "limbs_reduce", CORE,
+        "0xa7179e84", "0xa7179e85", "keeps its residue"),
+    "shift loses the sign": (M4, "limbs_shift", CORE,
+        "above = sign_mask(x[TOP])", "above = 0", "z is the quotient"),
+    "wrong delta": (M4, "divsteps", CORE,
+        "zeta = (zeta ^ swap) - 1", "zeta = (zeta ^ swap) - 2", "divsteps: "),
+    "a step too few in a batch": (M4, "divsteps", CORE,
+        "i < BATCH_STEPS; i++", "i < BATCH_STEPS - 1; i++", "a round of the loop"),
+    "wrong product of two runs": (M4_FAST, "p256_internal_divsteps", DIVIDE_UMAAL,
+        "m4_dot  4, r2, r8, r4, r9", "m4_dot  4, r2, r7, r4, r9", "results are stored"),
+    "entry unpacked without its sign": (M0_FAST, "p256_internal_divsteps", "fast/divide-mul32.h",
+        "sxth    r2,", "uxth    r2,", "results are stored"),
+    "too few divsteps": (M4_FAST, "divide", DIVIDE,
+        "#define DIVSTEPS 600", "#define DIVSTEPS 570", "too few divsteps"),
+    "a batch too few": (M4, "divide", CORE,
+        "i < BATCHES; i++", "i < BATCHES - 1; i++", "divide: "),
+    "division outgrows its range": (M4_FAST, "divide", DIVIDE,
+        "#define DIVSTEPS 600", "#define DIVSTEPS 2100", "outgrow"),
+    "wrong row": (M4, "divide", CORE,
+        "pair, matrix + 2, m)", "pair, matrix + 1, m)", "this round's matrix"),
+    "wrong first delta": (M4_FAST, "divide", DIVIDE,
+        "zeta = 0xffffffff", "zeta = 0", "zeta is passed on"),
+    "quotient's sign ignored": (M4, "divide", CORE,
+        "(int32_t)z[DIV_F])", "1)", "z = d f"),
+    "slot decoded wrongly": (M4, "formula_check", CORE,
+        "ASM_SLOT(r1, 4)", "ASM_SLOT(r1, 5)", "operation 1 is"),
+    "operation encoded wrongly": (M4, "formula_check", CORE,
+        "OPERATION(KIND_SUB, z, x, y)", "OPERATION(KIND_SUB, z, y, x)", "is ('sub'"),
+    "operand taken from stale registers": (M4_FAST, "p256_internal_double", "fast/kernels.h",
+        ".L\\\\x == .Lp256_last", "1", "is ('sub'"),
+    "stack left uncleared": (M4, "p256_internal_clear_stack", CORE,
+        "mov     r2, sp              \\n\"\n    \"   movs", "add r2, sp, #4; movs", "not cleared"),
+}
+# fmt: on
+
+
+@pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
+def test_fault_fails_its_contract(fault, tmp_path):
+    build, routine, *change, reason = fault
+    subject = Subject(plant(tmp_path, *change), build)
+    (contract,) = (each for each in contracts(subject) if each.routine == routine)
+    with pytest.raises(Unproved, match=re.escape(reason)):
+        establish(subject.image, contract)
+
+
+def test_adcs_to_adds_fails_the_command(tmp_path):
+    root = plant(tmp_path, CORE, MASKED_ADD, MASKED_ADD.replace("adcs", "adds"))
+    command = [sys.executable, "-m", "proofs", "--root", root, f"kernels of {M4}"]
+    done = subprocess.run(command, cwd=cross.ROOT, capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert f"FAILED kernels of {M4}: p256_field_add: cannot show" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        (
+            'ASM_END("p256_field_mul")\n\n',
+            'ASM_END("p256_field_mul") ASM_BEGIN("extra") "bx lr\\n" ASM_END("extra")\n',
+            "no proof runs extra+0x0",
+        ),
+        (MASKED_ADD, f"b 9f; adds r5, #1; 9: {MASKED_ADD}", "no proof runs p256_field_mul+"),
+        (
+            "any |= x[i];",
+            '__asm__("orrs %0, %1" : "+l"(any) : "l"(x[i]) : "cc");',
+            "inline assembly in ['limbs_nonzero']",
+        ),
+    ],
+    ids=["new routine", "code that no path reaches", "inline assembly"],
+)
+def test_assembly_without_a_proof_fails(old, new, reason, tmp_path):
+    with pytest.raises(Unproved, match=re.escape(reason)):
+        kernels.prove_build(M4, plant(tmp_path, CORE, old, new))
+
+
+def test_assembly_that_differs_by_core_fails(tmp_path):
+    old = f'"   {MASKED_ADD}'
+    new = f'\n#if __ARM_ARCH == 8\n"adds r5, r5, #0\\n"\n#endif\n{old}'
+    with pytest.raises(Unproved, match="m33 default gcc -Os differs at p256_field_mul"):
+        kernels.same_assembly("default", plant(tmp_path, CORE, old, new))
+
+
+def test_time_out_fails(monkeypatch):
+    monkeypatch.setattr(solver, "TIMEOUT_MS", 1)
+    x, y = z3.BitVecs("x y", 256)
+    factoring = z3.And(x * y == (2**127 - 1) * (2**107 - 1), x >> 127 == 0, y >> 127 == 0)
+    with pytest.raises(Unproved, match="z3 gave no answer"):
+        solver.impossible(z3.Solver(), factoring)
+
+
+def test_step_that_breaks_the_range_fails(monkeypatch):
+    def step(*arguments):
+        zeta, upper, lower = divstep.step(*arguments)
+        return zeta, upper, [lower[0], *(a + b for a, b in zip(upper[1:], lower[1:], strict=True))]
+
+    monkeypatch.setattr(invariants, "step", step)
+    with pytest.raises(Unproved, match="at most doubles"):
+        invariants.prove()
