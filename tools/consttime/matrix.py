@@ -74,4 +74,13 @@ SLICE = (
     Build("a7", "clang-19", "-O2", "asm", "default", "-marm -mfloat-abi=hard -mfpu=neon-vfpv4"),
     Build("rv32", "gcc", "-O2", "no-asm", "default"),
     Build("rv32", "clang-19", "-Os", "no-asm", "fast", "-DMUL64_IS_CONSTANT_TIME"),
+    # The quickest to turn a mask into a branch or a long multiply.
+    Build("m0", "clang-19", "-Os", "asm", "default"),
+    Build("m3", "clang-19", "-O2", "no-asm", "default"),
+    Build("m4", "clang-19", "-Os", "asm", "default", "-flto"),
+    # The least room in the part of the stack that is cleared.
+    Build("m0", "gcc", "-Os", "no-asm", "default"),
+    Build("m0", "gcc", "-Os", "no-asm", "fast"),
+    Build("m0", "gcc", "-Os", "asm", "fast", "-fno-omit-frame-pointer"),
+    Build("rv32", "gcc", "-Os", "no-asm", "default"),
 )
