@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Each proof fails, and for the right reason, on a copy of the library with one fault."""
 
-import shutil
-
 import pytest
 
 import p256
@@ -11,6 +9,7 @@ from proofs import algebra
 from proofs.algebra import multiplication
 from proofs.algebra.plan import Plan
 from proofs.obligation import Unproved
+from tests.proofs.planting import plant
 from tools import cross
 
 CORE, POINTS, MULTIPLY, ECDSA = "p256-m.c", "fast/points.h", "fast/multiply.h", "fast/ecdsa.h"
@@ -102,17 +101,6 @@ FAULTS = {
     ],
 }
 # fmt: on
-
-
-def plant(folder, name, old, new):
-    for each in ("p256-m.c", "p256-m.h"):
-        shutil.copy(cross.ROOT / each, folder)
-    for each in ("fast", "extras"):
-        shutil.copytree(cross.ROOT / each, folder / each)
-    text = (folder / name).read_text()
-    assert text.count(old) == 1, f"{name} must hold `{old}` once"
-    (folder / name).write_text(text.replace(old, new))
-    return folder
 
 
 @pytest.mark.parametrize(
