@@ -15,7 +15,6 @@ from tools.cross import ROOT, Fault, require, shell, workdir
 
 BENCHMARK = ROOT / "on-target-benchmark"
 PORTS = ROOT / "tests/targets/ports"
-TIMEOUT = 900  # seconds: a guard against hangs, far above any run
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,7 @@ class Board:
     emulator: tuple[str, ...]  # "{}" stands for the program
     linker: tuple[str, ...] = ()  # options of ld itself
     libraries: tuple[str, ...] = ("-nostdlib", "-lgcc")  # options of GCC when it links
+    timeout: int = 300  # seconds: a guard against hangs, far above any run
 
     def compiler(self, cc: str) -> list[str]:
         """The command that compiles for this board. `cc` is "gcc" or a Clang command."""
@@ -105,6 +105,7 @@ BOARDS = {
         (PORTS / "avr.c",),
         ("simavr", "--mcu", "atmega1284p", "--freq", "16000000", "{}"),
         libraries=(),
+        timeout=900,
     ),
     "msp430": Board(
         None,
@@ -116,6 +117,7 @@ BOARDS = {
             *("prog {}", "setbreak port_exit", "run"),
         ),
         (f"--script={PORTS / 'msp430.ld'}",),
+        timeout=900,
     ),
 }
 
@@ -173,7 +175,7 @@ def run(board: Board, program: Path, options: Sequence[str] = ()) -> tuple[int, 
             stderr=subprocess.STDOUT,
             text=True,
             errors="replace",
-            timeout=TIMEOUT,
+            timeout=board.timeout,
             check=False,
         )
     except subprocess.TimeoutExpired as error:

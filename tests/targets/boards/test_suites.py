@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Both suites, in both profiles, on each emulated processor."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.targets.matrix import matrix
+from tests.targets.matrix import EXHAUSTIVE, matrix
 from tests.targets.suites import BENCHMARK, SUITES, run_suite
 from tools import firmware
 from tools.cross import PROFILES, Fault
@@ -36,16 +38,24 @@ def test_c_back_ends(back_end, suite, profile, board):
     run_suite(BOARDS[board], suite, "tiny", "gcc", ["-O2", *back_end.split(), *PROFILES[profile]])
 
 
-@pytest.mark.parametrize("suite", SUITES)
-@pytest.mark.parametrize("profile", PROFILES)
-def test_avr(profile, suite):
-    run_suite(BOARDS["avr"], suite, "tiny", "gcc", ["-O2", *PROFILES[profile]])
+# Their simulators are slow. The slice runs both suites and both profiles on each.
+SIXTEEN_BIT = {"avr": ("gcc", "-O2"), "msp430": ("clang-19", "-Os")}
+SIXTEEN_BIT_SLICE = (
+    ("avr", "default", "closedbox"),
+    ("avr", "default", "openbox"),
+    ("avr", "fast", "openbox"),
+    ("msp430", "default", "openbox"),
+    ("msp430", "fast", "closedbox"),
+)
 
 
-@pytest.mark.parametrize("suite", SUITES)
-@pytest.mark.parametrize("profile", PROFILES)
-def test_msp430(profile, suite):
-    run_suite(BOARDS["msp430"], suite, "tiny", "clang-19", ["-Os", *PROFILES[profile]])
+@pytest.mark.parametrize(
+    ("board", "profile", "suite"),
+    matrix(SIXTEEN_BIT, PROFILES, SUITES) if EXHAUSTIVE else SIXTEEN_BIT_SLICE,
+)
+def test_16_bit_int(board, profile, suite):
+    cc, level = SIXTEEN_BIT[board]
+    run_suite(BOARDS[board], suite, "tiny", cc, [level, *PROFILES[profile]])
 
 
 @pytest.mark.parametrize("board", ["m0", "a7", "rv32", "avr", "msp430"])
@@ -65,3 +75,11 @@ def test_an_instruction_that_the_core_lacks_is_noticed():
     program = firmware.build(BOARDS["m4"], BENCHMARK)
     with pytest.raises(Fault, match="took a fault"):
         firmware.run_checks(BOARDS["m3"], program)
+
+
+def test_a_hang_is_noticed(tmp_path):
+    source = tmp_path / "hanging.c"
+    source.write_text("int main(void) { for (;;) {} }\n")
+    board = replace(BOARDS["m4"], timeout=1)
+    with pytest.raises(Fault, match="hung"):
+        firmware.run_checks(board, firmware.build(board, [source]))

@@ -96,19 +96,22 @@ def test_the_two_files_alone_build(core, cc, tmp_path):
 
 @pytest.mark.parametrize(("core", "cc"), matrix(("m0", "m4", "rv32"), COMPILERS))
 def test_the_default_build_does_not_depend_on_the_fast_folder(core, cc, tmp_path):
-    """The object file is the same, byte for byte, when every file of fast/ is an #error."""
+    """The object file is the same, byte for byte, with no fast/ and with one full of #error."""
+
+    def code(root, *flags):
+        flags = ["-ffreestanding", "-Os", *flags]
+        shell(*CORES[core].compiler(cc), *flags, "-c", root / "p256-m.c", "-o", tmp_path / "out.o")
+        return (tmp_path / "out.o").read_bytes()
+
     for name in ("p256-m.c", "p256-m.h"):
         shutil.copy(ROOT / name, tmp_path)
+    expected = code(ROOT)
+    assert code(tmp_path) == expected
+
     (tmp_path / "fast").mkdir()
     for path in (ROOT / "fast").glob("*.[ch]"):
         (tmp_path / "fast" / path.name).write_text("#error fast/ was read\n")
-
-    def code(root, *flags):
-        return cross.compile_object(
-            CORES[core], cc, ["-Os", *flags], root / "p256-m.c"
-        ).read_bytes()
-
-    assert code(tmp_path) == code(ROOT)
+    assert code(tmp_path) == expected
     with pytest.raises(Fault, match="fast/ was read"):
         code(tmp_path, *PROFILES["fast"])
 
