@@ -16,7 +16,7 @@ option(MUL64_IS_CONSTANT_TIME "The core's 32x32 to 64-bit multiply takes constan
 add_library(p256 STATIC p256-m.c)
 add_library(p256::p256 ALIAS p256)
 target_include_directories(p256 PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_compile_features(p256 PUBLIC c_std_99)
+target_compile_features(p256 PRIVATE c_std_99)
 foreach(macro P256_FAST P256_NO_ASM P256_YIELD MUL64_IS_CONSTANT_TIME)
   if(${macro})
     target_compile_definitions(p256 PUBLIC ${macro})
@@ -28,6 +28,7 @@ add_library(p256-extras STATIC
   extras/p256-signature.c)
 add_library(p256::extras ALIAS p256-extras)
 target_include_directories(p256-extras PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}/extras")
+target_compile_features(p256-extras PRIVATE c_std_99)
 target_link_libraries(p256-extras PUBLIC p256)
 
 # With these, --gc-sections drops what a program does not call, and so its need for an RNG.

@@ -27,16 +27,26 @@
 
 #if !defined(P256_IN_MBEDTLS) && defined(__has_include)
 #if __has_include("../p256-m_driver_entrypoints.h")
-#define P256_IN_MBEDTLS
+#define P256_IN_MBEDTLS 1
 #endif
+#endif
+#ifndef P256_IN_MBEDTLS
+#define P256_IN_MBEDTLS 0
 #endif
 
-#ifdef P256_IN_MBEDTLS
+#if P256_IN_MBEDTLS
 #include "psa/crypto.h"
 #endif
 
 /* Mbed TLS compiles this file even when its driver is off. */
-#if !defined(P256_IN_MBEDTLS) || defined(MBEDTLS_PSA_P256M_DRIVER_ENABLED)
+#if !P256_IN_MBEDTLS || defined(MBEDTLS_PSA_P256M_DRIVER_ENABLED)
+
+/* Arm Compiler 5 can define __GNUC__, but lacks GNU's assembly. */
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(__CC_ARM)
+#define HAVE_GNU_C 1
+#else
+#define HAVE_GNU_C 0
+#endif
 
 #define P256_BACKEND_UMAAL 1 /* assembly: Cortex-M4, M7, M33 with DSP, Cortex-A */
 #define P256_BACKEND_MUL32 2 /* assembly with 32-bit products: Cortex-M0, M23, M3 */
@@ -44,7 +54,7 @@
 #define P256_BACKEND_C64 4   /* C with 32 x 32-bit products */
 
 /* The assembly is in GNU syntax for ELF. It borrows r9, which under RWPI belongs to the system. */
-#if defined(__GNUC__) && defined(__ELF__) && defined(__arm__) && defined(__ARM_ARCH_ISA_THUMB) && \
+#if HAVE_GNU_C && defined(__ELF__) && defined(__arm__) && defined(__ARM_ARCH_ISA_THUMB) && \
     !defined(__ARM_RWPI) && !defined(P256_NO_ASM) && !defined(MULADD64_IGNORE_ASM)
 #if __ARM_ARCH_ISA_THUMB >= 2 && defined(__ARM_FEATURE_DSP)
 #define P256_BACKEND P256_BACKEND_UMAAL
@@ -64,12 +74,13 @@
 #endif
 
 /* A function that keeps its own frame and its own name in the object code. */
-#if defined(__clang__)
-#define NOINLINE __attribute__((noinline))
-#elif defined(__GNUC__)
-#define NOINLINE __attribute__((noinline, noclone))
-#else
+#undef NOINLINE
+#if !HAVE_GNU_C
 #define NOINLINE
+#elif defined(__clang__)
+#define NOINLINE __attribute__((noinline))
+#else
+#define NOINLINE __attribute__((noinline, noclone))
 #endif
 
 #ifdef P256_YIELD
@@ -93,7 +104,7 @@
 /* MemSan follows no carry, and would lose most masks. So one secret bit marks the whole word. */
 #define BARRIER(x) \
     (__msan_test_shadow(&(x), sizeof(x)) < 0 ? (void)0 : __msan_poison(&(x), sizeof(x)))
-#elif defined(__GNUC__)
+#elif HAVE_GNU_C
 #define BARRIER(x) __asm__ volatile("" : "+r"(x))
 #else
 #define BARRIER(x)                      \
@@ -103,7 +114,6 @@
     } while (0)
 #endif
 
-/* Each routine has a section, so that the linker can drop it, and is global, so that LTO links. */
 #ifdef __thumb__
 #define ASM_ALIGN ".balign 2\n"
 #define ASM_STATE ".thumb\n .thumb_func\n"
@@ -111,16 +121,36 @@
 #define ASM_ALIGN ".balign 4\n"
 #define ASM_STATE ".arm\n"
 #endif
+
+/* Under LTO, Clang reads file-scope assembly without the CPU's optional features. */
+#if defined(__clang__) && defined(__ARM_FEATURE_DSP) && defined(__ARM_ARCH_8M_MAIN__)
+#define ASM_CPU ".cpu cortex-m33\n"
+#elif defined(__clang__) && defined(__ARM_FEATURE_DSP) && defined(__ARM_ARCH_8_1M_MAIN__)
+#define ASM_CPU ".cpu cortex-m55\n"
+#elif defined(__clang__) && defined(__ARM_NEON)
+#define ASM_CPU ".fpu neon\n"
+#else
+#define ASM_CPU ""
+#endif
+
+/* With branch protection, an indirect call must land on this instruction, bti. */
+#ifdef __ARM_FEATURE_BTI_DEFAULT
+#define ASM_LANDING ".inst.w 0xf3af800f\n"
+#else
+#define ASM_LANDING ""
+#endif
+
+/* Each routine has a section, so that the linker can drop it, and is global, so that LTO links. */
 #define ASM_SECTION(name) \
-    ".pushsection .text." name ", \"ax\", %progbits\n .syntax unified\n " ASM_ALIGN
-#define ASM_BEGIN(name) \
-    ".global " name "\n .hidden " name "\n .type " name ", %function\n" ASM_STATE name ":\n"
+    ".pushsection .text." name ", \"ax\", %progbits\n .syntax unified\n" ASM_CPU ASM_ALIGN
+#define ASM_SYMBOL(name) ".global " name "\n .hidden " name "\n .type " name ", %function\n"
+#define ASM_BEGIN(name) ASM_SYMBOL(name) ASM_STATE name ":\n" ASM_LANDING
 #define ASM_END(name) ".size " name ", . - " name "\n"
 #define ASM_SECTION_END ".popsection\n"
 #define ASM_TEXT(x) #x
 #define ASM_NUMBER(x) ASM_TEXT(x)
 
-/* These are described where they are defined. extras/p256-internal.h repeats them. */
+/* These are described where they are defined. extras/p256-internal.h repeats those it needs. */
 uint32_t p256_internal_declassify(uint32_t verdict);
 void p256_internal_wipe(void *buffer, size_t size);
 void p256_internal_run(uint32_t *w, const uint16_t *formula);
@@ -266,7 +296,7 @@ static NOINLINE void limbs_clear(uint32_t z[LIMBS])
     limb[8] = 0;
 }
 
-/* z = x mod 2^256. x needs no top limb. */
+/* z = x mod 2^256. x needs no top limb. z may be x. */
 static NOINLINE void limbs_copy(uint32_t z[LIMBS], const uint32_t x[TOP])
 {
     z[TOP] = 0;
@@ -302,7 +332,7 @@ static NOINLINE void limbs_reduce(uint32_t z[LIMBS], const struct modulus *m)
     }
 }
 
-/* z = the first 32 of size big-endian bytes, or all if they are fewer. bytes may then be NULL. */
+/* z = the first 32 of size big-endian bytes, or all if fewer. bytes may be NULL if size is 0. */
 static NOINLINE void limbs_load(uint32_t z[LIMBS], const uint8_t *bytes, size_t size)
 {
     limbs_clear(z);
@@ -1013,7 +1043,7 @@ static NOINLINE uint32_t divsteps(uint32_t matrix[4], uint32_t zeta, uint32_t f,
     return zeta;
 }
 
-/* z = x / 2^BATCH_STEPS, rounded down. */
+/* z = x / 2^BATCH_STEPS, rounded down. z may be x. */
 static NOINLINE void limbs_shift(uint32_t z[LIMBS], const uint32_t x[LIMBS])
 {
     uint32_t above = sign_mask(x[TOP]);
@@ -1417,6 +1447,10 @@ static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const ui
 #endif
 #endif
 
+#if STACK_TO_CLEAR % 4 != 0
+#error "STACK_TO_CLEAR must be a multiple of 4"
+#endif
+
 /* Zero STACK_TO_CLEAR bytes below the caller, and in assembly the scratch registers too. */
 #if HAVE_ASSEMBLY
 #ifdef __ARM_NEON /* compilers use these registers for limbs */
@@ -1459,7 +1493,7 @@ NOINLINE int p256_internal_clear_stack(int status)
 }
 #endif
 
-#ifdef P256_IN_MBEDTLS
+#if P256_IN_MBEDTLS
 int p256_generate_random(uint8_t *output, unsigned output_size)
 {
     return psa_generate_random(output, output_size) == PSA_SUCCESS ? 0 : P256_RANDOM_FAILED;
@@ -1555,9 +1589,25 @@ NOINLINE int p256_internal_sign(uint8_t sig[64], const uint8_t priv[32], const u
 static NOINLINE int check_private(const uint8_t priv[32])
 {
     uint32_t number[LIMBS];
+    const uint32_t valid = scalar_load(number, priv);
 
-    return scalar_load(number, priv) ? P256_SUCCESS : P256_INVALID_PRIVKEY;
+    /* This frame is so small that number may lie under padding in the frame that clears it. */
+    p256_internal_wipe(number, sizeof number);
+    return valid ? P256_SUCCESS : P256_INVALID_PRIVKEY;
 }
+
+/* Where NOINLINE is empty, calls go through a volatile pointer, which no compiler can inline. */
+#if !HAVE_GNU_C
+#define INDIRECT(result, name, ...) ((result(*volatile)(__VA_ARGS__)){name})
+#define draw INDIRECT(void, draw, uint8_t *)
+#define derive_public INDIRECT(int, derive_public, uint8_t *, const uint8_t *, int)
+#define derive_secret INDIRECT(int, derive_secret, uint8_t *, const uint8_t *, const uint8_t *)
+#define check_private INDIRECT(int, check_private, const uint8_t *)
+#define p256_internal_sign                                                                 \
+    INDIRECT(int, p256_internal_sign, uint8_t *, const uint8_t *, const uint8_t *, size_t, \
+             const uint8_t *)
+#define p256_internal_clear_stack INDIRECT(int, p256_internal_clear_stack, int)
+#endif
 
 int p256_gen_keypair(uint8_t priv[32], uint8_t pub[64])
 {
@@ -1613,5 +1663,9 @@ int p256_public_from_private(uint8_t pub[64], const uint8_t priv[32])
 {
     return p256_internal_clear_stack(derive_public(pub, priv, P256_INVALID_PRIVKEY));
 }
+
+/* For builds that include extras/ after this file. */
+#undef p256_internal_sign
+#undef p256_internal_clear_stack
 
 #endif /* outside Mbed TLS, or its driver is on */

@@ -10,7 +10,8 @@
  *   input.
  * - Inputs must not change during a call, which may read them more than once.
  *   Copy them out of memory that an attacker can write, such as external flash.
- * - On any error, every output is all zeros.
+ * - On any error, every output is all zeros, and so is an input that shares its
+ *   buffer: with secret over priv, a peer's bad key erases the private key.
  * - There is no global state, so calls may run concurrently.
  */
 #ifndef P256_M_H

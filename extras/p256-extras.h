@@ -49,7 +49,8 @@ void p256_sha256(uint8_t digest[32], const uint8_t *data, size_t len);
  */
 
 /*
- * Sign with the nonce of RFC 6979, derived with HMAC-SHA-256. Needs no RNG.
+ * Sign with the nonce of RFC 6979, derived with HMAC-SHA-256. It never draws, so
+ * under --gc-sections it links without an RNG.
  *
  * Returns P256_SUCCESS or P256_INVALID_PRIVKEY. It would return
  * P256_RANDOM_FAILED after eight unusable nonces in a row, whose chance is

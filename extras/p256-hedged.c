@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
-/* Hedged ECDSA. It has a file of its own so that deterministic signing links without an RNG. */
+/* Hedged ECDSA. It has a file of its own, as the only one of the extras that needs an RNG. */
 #include "p256-extras.h"
 #include "p256-internal.h"
 #include "p256-rfc6979.h"

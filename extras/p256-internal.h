@@ -8,14 +8,13 @@
 
 #include "p256-m.h"
 
-#ifndef NOINLINE
-#if defined(__clang__)
+#undef NOINLINE
+#if defined(__clang__) || defined(__CC_ARM)
 #define NOINLINE __attribute__((noinline))
 #elif defined(__GNUC__)
 #define NOINLINE __attribute__((noinline, noclone))
 #else
 #define NOINLINE
-#endif
 #endif
 
 /* Set size bytes to zero, even if they are never read again. */

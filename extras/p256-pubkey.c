@@ -88,7 +88,7 @@ static const uint16_t formula_cubic[] = {
 
 static const uint16_t formula_square[] = {P256_MUL(SLOT_Y, SLOT_Y, SLOT_Y), P256_END};
 static const uint16_t formula_times_a[] = {P256_MUL(SLOT_Y, SLOT_Y, SLOT_A), P256_END};
-static const uint16_t formula_to_plain[] = {P256_MUL(SLOT_Y, SLOT_Y, SLOT_1), P256_END};
+static const uint16_t formula_plain_y[] = {P256_MUL(SLOT_Y, SLOT_Y, SLOT_1), P256_END};
 
 /* slot = 32 big-endian bytes. It must hold 0 before. */
 static void load_slot(uint32_t slot[P256_SLOT_LIMBS], const uint8_t bytes[32])
@@ -129,7 +129,7 @@ static NOINLINE void recover_y(uint8_t pub[64], unsigned parity)
             p256_internal_run(w, formula_times_a);
         }
     }
-    p256_internal_run(w, formula_to_plain);
+    p256_internal_run(w, formula_plain_y);
 
     for (unsigned i = 0; i < 32; i++) {
         y[31 - i] = (uint8_t)(w[SLOT_Y * P256_SLOT_LIMBS + i / 4] >> 8 * (i % 4));

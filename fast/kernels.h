@@ -43,8 +43,10 @@ __asm__(
     ".macro p256_begin name                                  \n"
     "   .pushsection .text.\\name, \"ax\", %progbits         \n"
     "   .syntax unified                                      \n"
+    ASM_CPU
     "   .balign 4                                            \n"
     "   p256_label \\name                                    \n"
+    ASM_LANDING
     ".endm                                                   \n"
 
     ".macro p256_end name                                    \n"

@@ -31,7 +31,7 @@ READ_ELSEWHERE = {
         *("formula_check", "formula_to_plain", "formula_candidate"),  # formulas.py
         *("formula_swap", "formula_scale_z", "ratios"),  # window_table.py
     },
-    "extras": {"formula_cubic", "formula_square", "formula_times_a", "formula_to_plain"},  # root.py
+    "extras": {"formula_cubic", "formula_square", "formula_times_a", "formula_plain_y"},  # root.py
 }
 
 

@@ -118,6 +118,11 @@ def test_macro_stands_in_for_detection(tree):
     assert "psa_generate_random" in shell("nm", "-u", output).split()
 
 
+def test_macro_can_overrule_detection(tree):
+    output = compile_in(tree, CORE, "-O0", "-DP256_IN_MBEDTLS=0")
+    assert "p256_generate_random" in shell("nm", "-u", output).split()
+
+
 def test_clang_tidy(tree):
     """`make lint` has no Mbed TLS headers, so it leaves these two files to us."""
     flags = ("-std=c99", DRIVER_ON, f"-I{ROOT}", f"-isystem{tree.root}/include")

@@ -77,6 +77,25 @@ def test_add_subdirectory_with_the_fast_profile(unpacked, tmp_path):
     assert [source.name for source in EXTRAS if source.name not in log] == []
 
 
+def test_a_project_that_enables_only_cxx(unpacked, tmp_path):
+    shutil.copy(CONSUMER, tmp_path / "consumer.cpp")
+    project = PROJECT.format(get_library=f'add_subdirectory("{unpacked}" p256)')
+    project = project.replace("consumer C", "consumer CXX").replace("consumer.c", "consumer.cpp")
+    (tmp_path / "CMakeLists.txt").write_text(project)
+    shell("cmake", "-S", tmp_path, "-B", tmp_path / "out")
+    shell("cmake", "--build", tmp_path / "out")
+    assert shell(tmp_path / "out/consumer") == EXPECTED
+
+
+@pytest.mark.parametrize("profile", ["-UP256_FAST", "-DP256_FAST"])
+def test_unity_build_beside_a_macro_of_the_users(unpacked, profile, tmp_path):
+    sources = (unpacked / "p256-m.c", *sorted(unpacked.glob("extras/*.c")))
+    unity = tmp_path / "unity.c"
+    unity.write_text("#define NOINLINE\n" + "".join(f'#include "{file}"\n' for file in sources))
+    shell("cc", "-Werror", profile, f"-I{unpacked}", "-c", unity, "-o", tmp_path / "unity.o")
+    assert " T p256_ecdsa_sign_hedged" in shell("nm", tmp_path / "unity.o")
+
+
 def test_fetch_content_from_the_tarball(tarball, tmp_path):
     log = cmake(tmp_path, FETCH.format(f'URL "{tarball.as_uri()}"'))
     assert shell(tmp_path / "out/consumer") == EXPECTED

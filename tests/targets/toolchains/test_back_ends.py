@@ -36,6 +36,7 @@ ARM = {
     "-mcpu=cortex-m4 -DMUL64_IS_CONSTANT_TIME": "UMAAL",
     "-mcpu=cortex-m0 -U__GNUC__ -U__clang__": "C16",
     "-mcpu=cortex-m4 -U__GNUC__ -U__clang__": "C16",
+    "-mcpu=cortex-m4 -D__CC_ARM": "C16",
 }
 ARM_COMPILERS = (
     "arm-none-eabi-gcc",

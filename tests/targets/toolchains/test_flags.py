@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Right answers under the flags that firmware builds bring."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -42,6 +43,33 @@ def test_lto_with_gcc(board, profile, flags):
 @each_back_end("cc, flags", CLANGS, ("-Os -flto", "-O2 -flto=thin"))
 def test_lto_with_clang(board, profile, cc, flags):
     answers_right(board, profile, cc, flags)
+
+
+@pytest.mark.parametrize(("cc", "profile"), matrix(CLANGS, PROFILES))
+def test_lto_with_clang_where_umaal_is_optional(cc, profile):
+    answers_right("m33", profile, cc, "-Os -flto")
+
+
+@pytest.mark.parametrize(
+    ("target", "profile"),
+    matrix(("cortex-m55", "cortex-m85", "cortex-r52 -mfloat-abi=hard"), PROFILES, whole=2),
+)
+def test_lto_with_clang_builds_for_cores_without_a_board(target, profile, tmp_path):
+    flags = f"--target=arm-none-eabi -ffreestanding -Os -flto -mcpu={target}".split()
+    shell("clang-19", *flags, *PROFILES[profile], "-c", LIBRARY, "-o", tmp_path / "library.o")
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_branch_protection(profile, tmp_path):
+    """C may call the assembly through a register, and must then land on bti."""
+    flags = "--target=arm-none-eabi -ffreestanding -Os -mcpu=cortex-m85 -mbranch-protection=bti"
+    output = tmp_path / "library.o"
+    shell("clang-19", *flags.split(), *PROFILES[profile], "-c", LIBRARY, "-o", output)
+    first = re.findall(
+        r"<(p256_internal_\w+)>:\n.*?\t(\w+)", shell("llvm-objdump-19", "-d", output)
+    )
+    assert "p256_internal_run" in dict(first)
+    assert [name for name, instruction in first if instruction != "bti"] == []
 
 
 @each_back_end(
