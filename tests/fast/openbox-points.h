@@ -178,3 +178,24 @@ static void test_crafted_signatures(void)
               (c->valid ? P256_SUCCESS : P256_INVALID_SIGNATURE));
     }
 }
+
+static void test_field_equal(void)
+{
+    for (unsigned limb = 0; test_case(limb) <= TOP; limb++) {
+        workspace_reset();
+        w[X2 + limb] ^= 0x80000000;
+        CHECK(field_equal_var(w + X1, w + X2) == (limb == TOP));
+    }
+}
+
+/* The digits read no bit above bit L, so only this shows that the sum is the one promised. */
+static void test_recoding_adds_two_to_the_length(void)
+{
+    static const uint32_t one[TOP] = {1};
+
+    for (unsigned length = 256; test_case(length) <= 260; length += 4) {
+        put(SCALAR, one);
+        scalar_recode(w + SCALAR, length);
+        CHECK(holds(SCALAR, one) && w[SCALAR + TOP] == (length == 256 ? 1 : 16));
+    }
+}

@@ -56,9 +56,11 @@ static void run_fast_tests(void)
     RUN(test_divide);
 
     RUN(test_formulas);
+    RUN(test_field_equal);
     RUN(test_additions_var);
     RUN(test_odd_multiples);
 
+    RUN(test_recoding_adds_two_to_the_length);
     RUN(test_signed_digits);
     RUN(test_wnaf);
     RUN(test_crafted_scalars);

@@ -31,8 +31,8 @@ class Build:
 
     @property
     def core(self) -> Core:
-        """Where to audit it. The 16-bit products exist for cores like Cortex-M3."""
-        return CORES[{"c64": "m4", "c16": "m3"}.get(self.back_end, self.back_end)]
+        """Where to audit it. The 16-bit products exist for cores like Cortex-M0."""
+        return CORES[{"c64": "m4", "c16": "m0"}.get(self.back_end, self.back_end)]
 
     @property
     def flags(self) -> tuple[str, ...]:

@@ -128,9 +128,9 @@ EVERYWHERE: dict[str, Check] = {
     "open box": _suite("test-openbox.c", "small", "-O1"),
     "closed box": _suite("test-closedbox.c", "small", "-O1"),
     "calling convention": _calling_convention,
-    "leaks and residue, GCC": _secrecy("gcc", "-Os"),
 }
 EACH_BUILD: dict[str, Check] = {
+    "leaks and residue, GCC": _secrecy("gcc", "-Os"),
     "hook": _hook,
     "leaks and residue, Clang": _secrecy("clang-19", "-O2"),
 }
