@@ -131,11 +131,12 @@ static void test_signed_digits(void)
 static void test_wnaf(void)
 {
     struct term terms[MOST_TERMS];
+    uint32_t k[LIMBS]; /* not a slot, so that ASan sees a read past its end */
 
     CHECK(recodings[0].terms == MOST_TERMS);
     FOR_EACH_CASE (i, recodings) {
-        put(SCALAR, recodings[i].k);
-        unsigned count = wnaf_var(terms, w + SCALAR);
+        limbs_copy(k, recodings[i].k);
+        unsigned count = wnaf_var(terms, k);
         int in_table = 1;
 
         CHECK(count == recodings[i].terms);
