@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from proofs.obligation import Unproved
-from proofs.symbolic import run
+from proofs.obligation import Unproved, require
+from proofs.symbolic import reason, run
 from proofs.symbolic.paths import Choose, explore
 from proofs.symbolic.processor import Processor
 from tools.image import Image
@@ -40,17 +40,25 @@ class Evidence:
 
 @functools.cache
 def establish(image: Image, contract: Contract) -> Evidence:
-    """Prove the contract on every path."""
+    """Prove the contract on every path.
+
+    A contradiction would prove anything. So `run.enter` needs a witness of each path's
+    precondition, and what is assumed after that, of callees for instance, must leave some path.
+    """
+    reachable = False
 
     def attempt(choose: Choose) -> Evidence:
+        nonlocal reachable
         cpu = Processor(image, choose)
         contract.prove(cpu)
+        reachable = reachable or not reason.is_unreachable(cpu.ledger)
         return Evidence(frozenset(cpu.executed), frozenset(cpu.kept))
 
     try:
         paths = explore(attempt)
-    except Unproved as reason:
-        raise Unproved(f"{contract.routine}: {reason}") from None
+        require(reachable, "the assumptions contradict one another on every path")
+    except Unproved as failure:
+        raise Unproved(f"{contract.routine}: {failure}") from None
     return Evidence(
         frozenset.union(*(path.executed for path in paths)),
         frozenset.intersection(*(path.kept for path in paths)),

@@ -6,7 +6,7 @@ from proofs.kernels.contract import Contract
 from proofs.kernels.division import DigitDivision, LimbDivision
 from proofs.kernels.divstep import Divsteps
 from proofs.kernels.karatsuba import HALF_PRODUCTS
-from proofs.kernels.limbs import AddMultiple, Reduce
+from proofs.kernels.limbs import AddMultiple, Reduce, ScalarMultiply
 from proofs.kernels.moves import ClearStack, Select
 from proofs.kernels.subject import Subject
 from proofs.kernels.transform import Combine, Radix, Shift, Transform
@@ -23,6 +23,7 @@ def contracts(subject: Subject) -> list[Contract]:
     reduce = Reduce("limbs_reduce", add_multiple)
     found: list[Contract] = [half for half in HALF_PRODUCTS if half.routine in symbols]
     found += [*field.kernels(subject.image), add_multiple, reduce]
+    found += [ScalarMultiply("scalar_multiply", reduce)] if subject.fast else []
     found += (_fast_division if subject.fast else _default_division)(subject, reduce)
     if subject.constant("HAVE_ASSEMBLY"):
         found += [ClearStack("p256_internal_clear_stack", subject.constant("STACK_TO_CLEAR"))]

@@ -80,16 +80,11 @@ class Rounds:
             digits = list(map(Poly.of, radix.digits_of(self.final_f if name == "f" else 0)))
         else:
             top_bits = (limit // radix.top_weight).bit_length()
-            top = _any_bits(cpu, top_bits) - cpu.ledger.fresh(0, 1) * (1 << top_bits)
-            digits = [*(_any_bits(cpu, radix.bits) for _ in range(radix.count - 1)), top]
+            top = numbers.any_bits(cpu, top_bits) - cpu.ledger.fresh(0, 1) * (1 << top_bits)
+            digits = [*(numbers.any_bits(cpu, radix.bits) for _ in range(radix.count - 1)), top]
         for address, digit in zip(addresses, digits, strict=True):
             cpu.memory.store(address, Word(digit), radix.width)
         self.values[name] = from_limbs(digits, radix.bits)
-
-
-def _any_bits(cpu: Processor, count: int) -> Poly:
-    """A number with a variable for each bit, so that a change of radix is linear."""
-    return from_limbs((cpu.ledger.fresh(0, 1) for _ in range(count)), 1)
 
 
 @dataclass(frozen=True)
@@ -107,7 +102,7 @@ class Division(Contract):
     def prove(self, cpu: Processor) -> None:
         require(self.rounds * self.divsteps.steps >= ENOUGH_STEPS, "too few divsteps")
         m_at, m = limbs.any_modulus(cpu)
-        z, y = ([_any_bits(cpu, 32) for _ in range(numbers.LIMBS)] for _ in range(2))
+        z, y = ([numbers.any_bits(cpu, 32) for _ in range(numbers.LIMBS)] for _ in range(2))
         numbers.place(cpu, Z, [*z, 0])
         numbers.place(cpu, Y, [*y, 0])
         numbers.allow_output(cpu, Z, limbs.SIZE)

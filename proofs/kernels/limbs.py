@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Signed numbers of nine limbs, on which all arithmetic modulo n is built."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from p256 import N, P
 from proofs.kernels import numbers
-from proofs.kernels.contract import Summary, summaries
-from proofs.kernels.numbers import X, Z
+from proofs.kernels.contract import Contract, Summary, stand_in, summaries
+from proofs.kernels.numbers import X, Y, Z
 from proofs.obligation import require
 from proofs.symbolic import reason, run
 from proofs.symbolic.polynomial import ZERO, Poly, from_limbs
@@ -62,7 +63,8 @@ class AddMultiple(Summary):
         error = result - from_limbs(z) - factor * from_limbs(x)
         numbers.claim_multiple(cpu.ledger, error, 1 << 32 * COUNT, "z += factor * x")
 
-    def apply(self, cpu: Processor, leave: Callable[[], None]) -> None:
+    def apply(self, cpu: Processor, leave: Callable[[], None], by_cases: bool = True) -> None:
+        """`by_cases` takes a path for each value of a factor that has few."""
         z_at, x_at = run.pointer(cpu, 0), run.pointer(cpu, 1)
         require(z_at == x_at or abs(z_at - x_at) >= SIZE, "z overlaps a part of x")
         factor = cpu.arithmetic.signed(run.argument(cpu, 2))
@@ -70,7 +72,7 @@ class AddMultiple(Summary):
         x = numbers.signed_at(cpu, x_at)
         small = max(-least, most) <= 1 << self.factor_bits
         require(small or x == ZERO, "a factor may be too large")
-        if most - least < reason.FEW:  # The solver knows nothing of integers, so take cases.
+        if by_cases and most - least < reason.FEW:  # The solver knows nothing of integers.
             value = cpu.arithmetic.choose(range(least, max(least, most) + 1))
             cpu.ledger.assume_equal(factor, value)
             factor = Poly.of(value)
@@ -104,3 +106,29 @@ class Reduce(Summary):
         result = z - cpu.ledger.fresh(-2 * self.TOP, 2 * self.TOP) * m
         cpu.ledger.facts += [result, m - 1 - result]
         numbers.store(cpu, z_at, result, COUNT)
+
+
+@dataclass(frozen=True)
+class ScalarMultiply(Contract):
+    """(z, x, y): z = x y mod n, in [0, n), for x and y in [0, 2^256). z is neither x nor y.
+
+    x and y are only read, so the proof also covers one buffer for both.
+    """
+
+    reduce: Reduce
+
+    def prove(self, cpu: Processor) -> None:
+        x = numbers.any_number(cpu, X)
+        y = [numbers.any_bits(cpu, 32) for _ in range(numbers.LIMBS)]
+        numbers.place(cpu, X, [*x, 0])
+        numbers.place(cpu, Y, [*y, 0])
+        numbers.allow_output(cpu, Z, SIZE)
+        add = self.reduce.add_multiple
+        kernels = {
+            **stand_in(cpu.image, add, functools.partial(add.apply, by_cases=False)),
+            **summaries(cpu.image, self.reduce),
+        }
+        run.call(cpu, self.routine, Z, X, Y, summaries=kernels)
+        z = numbers.signed_at(cpu, Z)
+        numbers.claim_multiple(cpu.ledger, z - from_limbs(x) * from_limbs(y), N, "z = x y modulo n")
+        numbers.claim_within(cpu.ledger, z, 0, N - 1, "z is in [0, n)")

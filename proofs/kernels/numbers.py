@@ -35,6 +35,11 @@ def any_number(
     return limbs
 
 
+def any_bits(cpu: Processor, count: int) -> Poly:
+    """A number with a variable for each bit, so that a change of radix is linear."""
+    return from_limbs((cpu.ledger.fresh(0, 1) for _ in range(count)), 1)
+
+
 def allow_output(cpu: Processor, address: int, size: int = 4 * LIMBS) -> None:
     cpu.memory.outputs.append(range(address, address + size))
 

@@ -9,6 +9,7 @@ import copy
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from proofs.obligation import require
 from proofs.symbolic.polynomial import Monomial, Poly
 
 Range = tuple[int, int]  # both ends included
@@ -45,6 +46,7 @@ class Ledger:
 
     def fresh(self, least: int, most: int) -> Poly:
         """A new variable, about which only its range is known."""
+        require(least <= most, "a variable's range is empty")
         self.ranges.append((least, most))
         return Poly.variable(len(self.ranges) - 1)
 

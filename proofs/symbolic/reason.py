@@ -61,6 +61,27 @@ def is_unreachable(ledger: Ledger) -> bool:
     return Relaxation(ledger, ZERO).is_at_most(-1)
 
 
+def has_witness(ledger: Ledger) -> bool:
+    """Whether all that the ledger holds is true with every input near 0, or every input near 1.
+
+    This is plain evaluation, so it also refuses contradictions that the solver cannot see.
+    """
+    return any(_holds_near(ledger, target) for target in (0, 1))
+
+
+def _holds_near(ledger: Ledger, target: int) -> bool:
+    values = [min(max(target, least), most) for least, most in ledger.ranges]
+    for split in ledger.splits():
+        values[split.high], values[split.low] = divmod(
+            split.total.evaluate(values), 1 << split.bits
+        )
+    return (
+        all(fact.evaluate(values) >= 0 for fact in ledger.facts)
+        and all(poly.evaluate(values) == values[pinned] for pinned, poly in ledger.pins.items())
+        and all(abs(values[u]) + abs(values[v]) <= norm for u, v, norm in ledger.rows)
+    )
+
+
 def cases(ledger: Ledger, mask: Poly, *results: Poly) -> Iterator[Ledger]:
     """A settled ledger for each value that `mask` can take."""
     settle(ledger, mask, *results)

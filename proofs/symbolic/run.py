@@ -4,7 +4,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from proofs.obligation import Unproved, require
-from proofs.symbolic import arm, decode, riscv
+from proofs.symbolic import arm, decode, reason, riscv
 from proofs.symbolic.memory import STACK_TOP
 from proofs.symbolic.processor import Processor
 from proofs.symbolic.words import Word
@@ -36,9 +36,9 @@ def step(cpu: Processor) -> None:
     cpu.executed.add(instruction.address)
     try:
         (riscv.execute if cpu.image.riscv else arm.execute)(cpu, instruction)
-    except Unproved as reason:
+    except Unproved as failure:
         place = place_of(cpu.image, instruction.address)
-        raise Unproved(f"{place}, `{instruction.text}`: {reason}") from None
+        raise Unproved(f"{place}, `{instruction.text}`: {failure}") from None
 
 
 def run_until(cpu: Processor, stops: Iterable[int], summaries: Summaries | None = None) -> None:
@@ -56,6 +56,7 @@ def run_until(cpu: Processor, stops: Iterable[int], summaries: Summaries | None 
 def enter(cpu: Processor, name: str, *arguments: Word | int) -> list[Word]:
     """Prepare a call whose arguments fit the registers. Returns the registers, for `check_exit`."""
     require(len(arguments) <= len(cpu.abi.arguments), "arguments on the stack are not modelled")
+    require(reason.has_witness(cpu.ledger), "cannot find an input that meets the precondition")
     for register, argument in zip(cpu.abi.arguments, arguments, strict=False):
         cpu.write(register, argument if isinstance(argument, Word) else Word(argument))
     cpu.write(cpu.abi.link, Word(RETURN))

@@ -34,6 +34,27 @@ def _recoding_rows(size: Size, rng: random.Random) -> list[Row]:
     return [(hex(k), braces(limbs(k), len(crafted.wnaf(k)))) for k in size.take(ks, 3, 32, 400)]
 
 
+def _scalar_product_rows(size: Size, rng: random.Random) -> list[Row]:
+    def factors(product: int) -> tuple[int, int]:
+        x = rng.randrange(1, N)
+        return x, product * p256.inverse(x, N) % N
+
+    edges = R - 1, N - 1, 0, N, 1, N + 1, 2**255, R - N
+    extremes = ((scalars.extreme_number(rng), scalars.extreme_number(rng)) for _ in range(300))
+    # The last pass tends to leave n too much in a product below 2^(224 + BITS), and only there.
+    small = (2**bit - less for less in (0, 1, 2) for bit in range(224, 251))
+    families: dict[str, list[tuple[int, ...]]] = {
+        "edges": size.take(itertools.product(edges, repeat=2), 1, 12),
+        "extreme limbs": size.take(extremes, 0, 4),
+        "small product": size.take(map(factors, small), 1, 27),
+    }
+    return [
+        (label, braces(limbs(x), limbs(y), limbs(x * y % N)))
+        for label, pairs in families.items()
+        for x, y in pairs
+    ]
+
+
 def _signature_row(case: Signed) -> Row:
     arguments = big_endian(case.r, case.s), big_endian(*case.key), big_endian(case.e)
     return case.label, braces(*arguments, int(case.is_valid()))
@@ -64,5 +85,6 @@ def header(size: Size, rng: random.Random) -> str:
             table("struct multiple_case comb_cases[]", _multiple_rows(for_comb)),
             table("struct multiple_case window_cases[]", _multiple_rows(for_window)),
             table("struct signature_case signatures[]", _signature_rows(size, rng)),
+            table("struct product_case scalar_products[]", _scalar_product_rows(size, rng)),
         ]
     )

@@ -116,3 +116,17 @@ static void test_select(void)
         check_select(table, 4);
     }
 }
+
+static void test_scalar_multiply(void)
+{
+    FOR_EACH_CASE (i, scalar_products) {
+        const struct product_case *c = &scalar_products[i];
+
+        workspace_reset();
+        put(X1, c->x);
+        put(Y1, c->y);
+        scalar_multiply(w + Z1, w + X1, w + Y1);
+        CHECK(holds(Z1, c->z) && w[Z1 + TOP] == 0);
+        CHECK(holds(X1, c->x) && holds(Y1, c->y) && w[Z1 + LIMBS] == JUNK);
+    }
+}

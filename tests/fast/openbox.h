@@ -49,6 +49,7 @@ static void run_fast_tests(void)
     RUN(test_square_and_half);
     RUN(test_results_passed_in_registers);
     RUN(test_select);
+    RUN(test_scalar_multiply);
 
     RUN(test_step_count);
     RUN(test_divsteps);

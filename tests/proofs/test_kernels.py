@@ -9,17 +9,18 @@ import pytest
 import z3
 
 from proofs import kernels
-from proofs.kernels import divstep, invariants
+from proofs.kernels import divstep, invariants, limbs, numbers
 from proofs.kernels.contract import establish
 from proofs.kernels.contracts import contracts
 from proofs.kernels.subject import Subject
 from proofs.obligation import Unproved
 from proofs.symbolic import solver
+from proofs.symbolic.polynomial import from_limbs
 from tests.proofs.planting import plant
 from tools import cross
 from tools.builds import Build
 
-CORE, DIVIDE = "p256-m.c", "fast/divide.h"
+CORE, DIVIDE, ECDSA = "p256-m.c", "fast/divide.h", "fast/ecdsa.h"
 DIVIDE_UMAAL = "fast/divide-umaal.h"
 M4, M4_FAST, M0_FAST = Build("m4"), Build("m4", "fast"), Build("m0", "fast")
 MASKED_ADD = "adcs    r5, r5, r1"  # in the ending of all three default UMAAL kernels
@@ -41,6 +42,12 @@ FAULTS = {
         "#define FACTOR_BITS 14", "#define FACTOR_BITS 16", "z += factor * x"),
     "reduction stops early": (M4, "limbs_reduce", CORE,
         "round < 3", "round < 2", "z is in [0, m)"),
+    "product left unreduced": (M0_FAST, "scalar_multiply", ECDSA,
+        "limbs_reduce(z, &modulus_n);", "", "z is in [0, n)"),
+    "product loses a digit": (M4_FAST, "scalar_multiply", ECDSA,
+        "at = 264", "at = 240", "z = x y modulo n"),
+    "top limb outgrows a factor": (M4_FAST, "scalar_multiply", ECDSA,
+        "-(int32_t)z[TOP]", "-(int32_t)z[TOP] / 2", "a factor may be too large"),
     "wrong inverse of n": (M4, "combine", CORE,
         "0xee00bc4f", "0xee00bc5f", "low bits are clear"),
     "wrong limb of n": (M4, "limbs_reduce", CORE,
@@ -79,11 +86,16 @@ FAULTS = {
 # fmt: on
 
 
+def contract_of(subject, routine):
+    (contract,) = (each for each in contracts(subject) if each.routine == routine)
+    return contract
+
+
 @pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
 def test_fault_fails_its_contract(fault, tmp_path):
     build, routine, *change, reason = fault
     subject = Subject(plant(tmp_path, *change), build)
-    (contract,) = (each for each in contracts(subject) if each.routine == routine)
+    contract = contract_of(subject, routine)
     with pytest.raises(Unproved, match=re.escape(reason)):
         establish(subject.image, contract)
 
@@ -123,6 +135,45 @@ def test_assembly_that_differs_by_core_fails(tmp_path):
     new = f'\n#if __ARM_ARCH == 8\n"adds r5, r5, #0\\n"\n#endif\n{old}'
     with pytest.raises(Unproved, match="m33 default gcc -Os differs at p256_field_mul"):
         kernels.same_assembly("default", plant(tmp_path, CORE, old, new))
+
+
+@pytest.mark.parametrize(
+    ("contradict", "reason"),
+    [
+        (lambda ledger, x: ledger.facts.append(-1 - from_limbs(x)), "meets the precondition"),
+        # Only a fraction meets these two, so the linear solver finds nothing wrong with them.
+        (lambda ledger, x: ledger.facts.extend([2 * x[0] - 1, 1 - 2 * x[0]]), "the precondition"),
+        (lambda ledger, _: ledger.fresh(1, 0), "range is empty"),
+    ],
+    ids=["negative number", "no integer", "empty range"],
+)
+def test_contradictory_precondition_fails(contradict, reason, monkeypatch):
+    any_number = numbers.any_number
+
+    def no_number(cpu, *arguments, **options):
+        x = any_number(cpu, *arguments, **options)
+        contradict(cpu.ledger, x)
+        return x
+
+    monkeypatch.setattr(numbers, "any_number", no_number)
+    subject = Subject(cross.ROOT, M4)
+    contract = contract_of(subject, "p256_field_mul")
+    with pytest.raises(Unproved, match=reason):
+        establish.__wrapped__(subject.image, contract)
+
+
+def test_contradictory_summary_fails(monkeypatch):
+    apply = limbs.Reduce.apply
+
+    def promise_too_much(self, cpu, leave):
+        apply(self, cpu, leave)
+        cpu.ledger.facts.append(-1 - numbers.number_at(cpu, numbers.Z))
+
+    monkeypatch.setattr(limbs.Reduce, "apply", promise_too_much)
+    subject = Subject(cross.ROOT, M4_FAST)
+    contract = contract_of(subject, "scalar_multiply")
+    with pytest.raises(Unproved, match="contradict one another on every path"):
+        establish.__wrapped__(subject.image, contract)
 
 
 def test_time_out_fails(monkeypatch):
