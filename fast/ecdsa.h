@@ -8,7 +8,13 @@
 static NOINLINE void scalar_multiply(uint32_t z[LIMBS], const uint32_t x[LIMBS],
                                      const uint32_t y[LIMBS])
 {
-    /* Horner's rule. Each pass leaves z in [0, 2^257), since 2^256 - n < 2^224. */
+    /*
+     * Horner's rule, on digits of BITS bits. y is read as 264 bits, a multiple of both 12 and 24.
+     *
+     * A pass shifts z left by adding (2^BITS - 1) z, adds a digit times x, and takes off n times
+     * the top limb. That leaves z in [0, 2^257), since 2^256 - n < 2^224. So the next pass's top
+     * limb is below 3 * 2^BITS, and needs two bits more than a digit to serve as a factor.
+     */
     enum { BITS = FACTOR_BITS - 2 }; /* 12 or 24 */
     const uint32_t mask = ((uint32_t)1 << BITS) - 1;
 

@@ -44,7 +44,8 @@ FORMULA(p256_internal_align,
 /*
  * Meloni's co-Z addition: Q = Q + T for an aligned T, and T = the old Q, aligned.
  *
- * It needs a finite Q other than T and -T. For those it gives Z1 = 0.
+ * It gets two inputs wrong: Q = T and Q at infinity each give Z1 = 0. Q = -T rightly gives Z1 = 0.
+ * In these three cases the old Q is lost.
  */
 FORMULA(p256_internal_add,
     F_SUB(T1, X2, X1) /* H = X2 - X1 */
@@ -99,7 +100,7 @@ static const uint16_t formula_to_plain[] = {
 
 /*
  * The two slots at z = the point of a digit, which may be secret: every entry is read. count is 1,
- * 4, 8 or 16, and z is outside the table.
+ * 4, 8 or 16, and z is outside the table. The entry's y is in [1, p-1], so that p - y is reduced.
  */
 KERNEL void p256_internal_select(uint32_t *z, const uint32_t *table, uint32_t count,
                                  uint32_t digit);

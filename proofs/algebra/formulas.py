@@ -101,7 +101,8 @@ DEFAULT_ADDITION = Comment(
 )
 # For Q = -T the sum is right, but with Z1 = 0 the old Q cannot be left in T.
 FAST_ADDITION = Comment(
-    "It needs a finite Q other than T and -T. For those it gives Z1 = 0.",
+    "It gets two inputs wrong: Q = T and Q at infinity each give Z1 = 0. "
+    "Q = -T rightly gives Z1 = 0.",
     wrong=frozenset({"equal", "infinity"}),
     zero=(("equal", "Z1"), ("opposite", "Z1"), ("infinity", "Z1")),
 )
