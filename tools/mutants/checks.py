@@ -9,11 +9,13 @@ import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from p256 import pack
+from tests.generate import signatures
 from tools import cross, firmware, host, workload
 from tools.builds import FUNCTIONS
 from tools.consttime import scenarios, target
 from tools.consttime.toolchain import Library, Toolchain
-from tools.cross import CORES, PROFILES, ROOT, Core, Fault
+from tools.cross import CORES, PROFILES, ROOT, VERIFY, Core, Fault
 from tools.image import Image
 from tools.machine import Machine
 from tools.mutants.catalogue import Build
@@ -88,10 +90,12 @@ def _calling_convention(tree: Path, build: Build) -> None:
 
 def _hook(tree: Path, build: Build) -> None:
     """The bound is for Cortex-M4, on its assembly or in C."""
+    signed = signatures.with_multipliers("a run of 255 doublings", d=1, u1=1, u2=2**255)
+    sparse = pack(signed.r, signed.s), pack(*signed.key), pack(signed.e), 32
     for flags in dict.fromkeys([PROFILES[build.profile], build.flags]):
         machine = _machine(tree, CORES["m4"], "-DP256_YIELD", *flags)
-        for function in FUNCTIONS:
-            result = workload.run(machine, function)
+        results = [(function, workload.run(machine, function)) for function in FUNCTIONS]
+        for function, result in [*results, (VERIFY, machine.call(VERIFY, *sparse))]:
             times = itertools.pairwise([0, *result.yields, result.cost])
             if (gap := max(later - earlier for earlier, later in times)) > LONGEST_GAP:
                 raise Fault(f"{function} runs {gap} cycles without the hook")
