@@ -36,6 +36,7 @@ LONG_MULTIPLY = f"table[0] = (uint32_t)((uint64_t){WORD} * table[1] >> 32);"
 IT = '__asm__ volatile("cmp %0, #7; it eq; moveq r12, #1" :: "r"(priv[0]) : "r12", "cc");'
 STACK_RESIDUE = "volatile uint8_t copy = priv[0]; (void)copy;"
 REGISTER_RESIDUE = '__asm__ volatile("mov r12, %0" :: "r"(priv[0]) : "r12");'
+ALIGNMENTS = ("(uintptr_t)priv % 4 == 0", "(uintptr_t)priv % 4 != 0")
 DEEP_STACK = "volatile uint8_t deep[1100]; deep[0] = 0; (void)deep[0];"
 
 
@@ -178,16 +179,64 @@ def test_residue_on_an_error_path_alone(tmp_path):
     ("plant", "expected"),
     [
         (f"table[0] = p256_internal_declassify({WORD});", "declassifies more than a verdict"),
-        (
-            "for (int i = 0; i < 32; i++) table[i] = p256_internal_declassify(priv[i] & 1);",
-            "declassifies more than 16 verdicts",
-        ),
+        ("table[0] = p256_internal_declassify(priv[0] & 1);", "declassifies 2 verdicts, not 1"),
         ("uint32_t x = priv[0]; OPAQUE(x); status |= x >> 8;", "status that was not declassified"),
     ],
 )
 def test_declassification_is_for_verdicts_only(tmp_path, plant, expected):
-    (finding,) = audit(planted(tmp_path, plant)[0], "m4", level="-O1").findings
-    assert expected in finding
+    findings = audit(planted(tmp_path, plant)[0], "m4", level="-O1").findings
+    assert expected in "\n".join(findings)
+
+
+def test_nonce_bits_cannot_pass_as_verdicts(tmp_path):
+    leak = "for (int i = 0; i < 8; i++) if (p256_internal_declassify(nonce[31] >> i & 1)) w[0]++;"
+    library, _ = edited(
+        tmp_path, "p256-m.c", r"if \(!begin\(w, priv\)\)", rf"w[0] = 0; {leak} \g<0>"
+    )
+    findings = audit(library, "m4", level="-O1", scenario="sign").findings
+    assert list(findings) == ["p256_ecdsa_sign declassifies 12 verdicts, not 4"]
+
+
+def guarded_branches(conditions):
+    """One line for each condition, with a secret branch that is reached only if it holds."""
+    return [
+        f'if ({condition}) {{ __asm__ volatile("/* {index} */" ::: "memory"); {BRANCH} }}'
+        for index, condition in enumerate(conditions)
+    ]
+
+
+def test_signing_is_seen_with_each_kind_of_argument(tmp_path):
+    lines = guarded_branches(("hlen == 0", "hlen == 64", "sig == hash", "sig == priv", *ALIGNMENTS))
+    library, _ = edited(
+        tmp_path,
+        "p256-m.c",
+        r"signature_compute\(w, priv, hash, hlen, nonce\);",
+        "\n".join((r"\g<0> volatile unsigned table[1] = {0};", *lines)),
+    )
+    signing = [s for s in scenarios.every(extras=False) if s.calls[0].function == cross.SIGN]
+    toolchain = matrix.Build("m4", "gcc", "-O1", "asm", "fast").toolchain(library)
+    report = "\n".join(target.audit(toolchain, signing).findings)
+    text = library.core.read_text().splitlines()
+    assert [line for line in lines if f"p256-m.c:{text.index(line) + 1}," not in report] == []
+
+
+@pytest.mark.parametrize("condition", ALIGNMENTS)
+def test_the_host_sees_both_alignments(tmp_path, condition):
+    library, place = planted(tmp_path, *guarded_branches([condition]))
+    chosen = named("validate_privkey", "validate_privkey, aligned")
+    assert place in host.audit(host.Build("memsan", "-O0", "c64", "default"), library, chosen)
+
+
+def test_each_function_of_a_secret_is_seen_aligned_and_not():
+    seen = {
+        (call.function, scenario.misalignment(argument))
+        for scenario in scenarios.every(extras=True)
+        if scenario.has_secret
+        for call in scenario.calls
+        for argument in call.arguments
+        if isinstance(argument, scenarios.Buffer) and not argument.aligned
+    }
+    assert seen == {(function, offset) for function, _ in seen for offset in (0, 1)}
 
 
 @pytest.mark.parametrize(
@@ -299,6 +348,18 @@ def test_an_audit_that_cannot_see_the_secret_is_an_error(tool):
             host.audit(host.Build(tool, "-O0", "c64", "default"), Library(), blind)
 
 
+@pytest.mark.parametrize(("core", "other"), [("m4", ""), ("rv32", "-DMUL64_IS_CONSTANT_TIME")])
+def test_a_harmless_long_multiply_excuses_no_loss(tmp_path, core, other):
+    library, _ = planted(tmp_path, LONG_MULTIPLY)
+    multiplies, real = named("validate_privkey", "public_from_private")
+    output, key = real.calls[0].arguments
+    call = scenarios.Call(cross.PUBLIC_FROM_PRIVATE, (output, scenarios.Buffer(key.data)))
+    blind = scenarios.Scenario("blind", (*multiplies.calls, call))
+    toolchain = matrix.Build(core, "gcc", "-O1", "asm", "default", other).toolchain(library)
+    with pytest.raises(cross.Fault, match="the secret was lost"):
+        target.audit(toolchain, [blind])
+
+
 def test_the_front_end_tells_clean_from_leaky_from_unknown(tmp_path):
     _, place = planted(tmp_path, "if (LEAKY) { " + BRANCH + " }")
     (tmp_path / "my config.h").write_text("#define LEAKY 0\n")
@@ -331,3 +392,11 @@ def test_the_slice_touches_each_core_compiler_and_level():
     assert set(matrix.SLICE) <= set(whole)
     for field in ("core", "compiler", "level", "back_end", "profile"):
         assert {getattr(b, field) for b in matrix.SLICE} == {getattr(b, field) for b in whole}
+
+
+def test_each_claimed_arm_core_is_built():
+    page = (cross.ROOT / "docs/threat-model.md").read_text()
+    claimed = re.search(r"on Cortex-(.*) and RV32", page)[1].lower().replace("+", "plus")
+    flags = (" ".join(build.toolchain(Library()).flags) for build in matrix.SLICE)
+    built = {cpu for text in flags for cpu in re.findall(r"-mcpu=cortex-(\w+)", text)[-1:]}
+    assert built == set(claimed.split(", "))

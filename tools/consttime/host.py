@@ -86,7 +86,9 @@ def _statements(scenario: Scenario) -> Iterator[str]:
     draws = b"".join(scenario.draws)
     yield f'begin("{scenario.name}", {string(draws)}, {len(draws)});'
     for buffer, name in names.items():
-        yield f"_Alignas(8) uint8_t {name}[] = {string(buffer.data)};"
+        offset = scenario.misalignment(buffer)
+        yield f"_Alignas(8) uint8_t {name}_room[] = {string(bytes(offset) + buffer.data)};"
+        yield f"uint8_t *const {name} = {name}_room + {offset};"
         if buffer.secret:
             yield f"mark_secret({name}, {len(buffer.data)});"
     for call in scenario.calls:

@@ -31,10 +31,11 @@ class Build(NamedTuple):
 
 # What users add that brings other instructions, or other stack frames.
 FRAMES = ("-DP256_YIELD", "-flto", "-fno-omit-frame-pointer")
+M0_PLUS = "-mcpu=cortex-m0plus"  # the instructions of Cortex-M0, tuned otherwise
 VARIANTS = {
     "a7": ("-marm", "-mfloat-abi=hard -mfpu=neon-vfpv4", "-marm -mfloat-abi=hard -mfpu=neon-vfpv4"),
     "m4": ("-mfloat-abi=hard -mfpu=fpv4-sp-d16", *FRAMES),
-    "m0": FRAMES,
+    "m0": (M0_PLUS, *FRAMES),
     "rv32": ("-DMUL64_IS_CONSTANT_TIME", *FRAMES),
 }
 
@@ -59,7 +60,7 @@ def whole() -> Iterator[Build]:
 SLICE = (
     Build("m0", "gcc", "-Os", "asm", "default"),
     Build("m0", "clang-19", "-O2", "asm", "default"),
-    Build("m0", "gcc", "-O2", "asm", "fast"),
+    Build("m0", "gcc", "-O2", "asm", "fast", M0_PLUS),
     Build("m0", "clang-14", "-Oz", "no-asm", "fast"),
     Build("m23", "gcc", "-Os", "asm", "default"),
     Build("m3", "clang-14", "-O3", "asm", "default"),

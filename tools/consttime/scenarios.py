@@ -4,7 +4,7 @@
 import functools
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import p256
 from p256 import N, pack
@@ -30,7 +30,7 @@ class Buffer:
     data: bytes
     secret: bool = False
     expected: bytes | None = None  # at the scenario's end, if it is an output
-    aligned: bool = False
+    aligned: bool = False  # in every scenario, since its type requires it
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Call:
     function: str
     arguments: tuple[Buffer | int, ...]
     status: int | None = SUCCESS  # None for a function that returns nothing
+    verdicts: int = 0  # exactly how many bits made from a secret it declassifies
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class Scenario:
     name: str
     calls: tuple[Call, ...]
     draws: tuple[bytes, ...] = ()  # all secret; the RNG fails when they run out
+    aligned: bool = False  # whether the byte buffers are aligned, or at odd addresses
 
     @property
     def buffers(self) -> list[Buffer]:
@@ -54,6 +56,10 @@ class Scenario:
     @property
     def has_secret(self) -> bool:
         return bool(self.draws) or any(buffer.secret for buffer in self.buffers)
+
+    def misalignment(self, buffer: Buffer) -> int:
+        """How many bytes past an aligned address this buffer starts."""
+        return 0 if self.aligned or buffer.aligned else 1
 
     def must_be_secret(self, buffer: Buffer) -> bool:
         """Whether this is a result made from a secret. If it ends up public, the audit is blind."""
@@ -66,12 +72,24 @@ def _one(
     *arguments: Buffer | int,
     status: int | None = SUCCESS,
     draws: tuple[int, ...] = (),
+    verdicts: int = 0,
+    aligned: bool = False,
 ) -> Scenario:
-    return Scenario(name, (Call(function, arguments, status),), tuple(map(pack, draws)))
+    call = Call(function, arguments, status, verdicts)
+    return Scenario(name, (call,), tuple(map(pack, draws)), aligned)
+
+
+def _both_alignments(scenario: Scenario) -> tuple[Scenario, Scenario]:
+    return scenario, replace(scenario, name=f"{scenario.name}, aligned", aligned=True)
 
 
 def _out(expected: bytes) -> Buffer:
     return Buffer(b"\x5a" * len(expected), expected=expected)
+
+
+def _in_place(source: Buffer, expected: bytes) -> Buffer:
+    """An output that starts as the input `source`, to be passed as both."""
+    return replace(source, data=source.data.ljust(len(expected), b"\x5a"), expected=expected)
 
 
 def _zeros(size: int) -> Buffer:
@@ -96,40 +114,62 @@ BAD_DRAWS = (0, N, 2**256 - 1)
 def _keys() -> Iterator[Scenario]:
     public, peer = pack(*p256.public_key(D)), p256.public_key(PEER)
     point, shared = Buffer(pack(*peer)), pack(p256.ecdh(D, peer))
-    yield _one("validate_privkey", VALIDATE_PRIVKEY, KEY)
-    yield _one("validate_privkey, bad key", VALIDATE_PRIVKEY, BAD_KEY, status=INVALID_PRIVKEY)
-    yield _one("keygen", KEYGEN, _out(pack(D)), _out(public), draws=(*BAD_DRAWS, D))
+    yield from _both_alignments(_one("validate_privkey", VALIDATE_PRIVKEY, KEY, verdicts=1))
+    yield _one(
+        "validate_privkey, bad key", VALIDATE_PRIVKEY, BAD_KEY, status=INVALID_PRIVKEY, verdicts=1
+    )
+    # A verdict on each draw, and one more on the key that is kept.
+    outputs = _out(pack(D)), _out(public)
+    yield _one("keygen", KEYGEN, *outputs, draws=(*BAD_DRAWS, D), verdicts=5, aligned=True)
     for name, draws in (("RNG fails", (N,)), ("four bad draws", (*BAD_DRAWS, N + 1))):
         outputs = _zeros(32), _zeros(64)
-        yield _one(f"keygen, {name}", KEYGEN, *outputs, status=RANDOM_FAILED, draws=draws)
-    yield _one("public_from_private", PUBLIC_FROM_PRIVATE, _out(public), KEY)
+        yield _one(
+            f"keygen, {name}",
+            KEYGEN,
+            *outputs,
+            status=RANDOM_FAILED,
+            draws=draws,
+            verdicts=len(draws),
+        )
+    yield _one("public_from_private", PUBLIC_FROM_PRIVATE, _out(public), KEY, verdicts=1)
+    both = _in_place(BAD_KEY, bytes(64))
     yield _one(
         "public_from_private, bad key",
-        *(PUBLIC_FROM_PRIVATE, _zeros(64), BAD_KEY),
+        *(PUBLIC_FROM_PRIVATE, both, both),
         status=INVALID_PRIVKEY,
+        verdicts=1,
+        aligned=True,
     )
-    yield _one("ecdh", ECDH, _out(shared), KEY, point)
-    yield _one("ecdh, bad key", ECDH, _zeros(32), BAD_KEY, point, status=INVALID_PRIVKEY)
+    yield _one("ecdh", ECDH, _out(shared), KEY, point, verdicts=1)
+    both = _in_place(KEY, shared)
+    yield _one("ecdh, in place", ECDH, both, both, point, verdicts=1, aligned=True)
+    yield _one(
+        "ecdh, bad key", ECDH, _zeros(32), BAD_KEY, point, status=INVALID_PRIVKEY, verdicts=1
+    )
     for name, bad in (("off the curve", (1, 1)), ("x = p", (p256.P, 1)), ("y = p", (1, p256.P))):
         arguments = _zeros(32), KEY, Buffer(pack(*bad))
-        yield _one(f"ecdh, {name}", ECDH, *arguments, status=INVALID_PUBKEY)
+        yield _one(f"ecdh, {name}", ECDH, *arguments, status=INVALID_PUBKEY, verdicts=1)
 
 
 def _signing() -> Iterator[Scenario]:
+    """The verdicts are on each draw, the key, the nonce that is kept, and r and s."""
     short = DIGEST.data[:20]
     signature = _out(pack(*p256.sign(D, short, K)))
-    yield _one("sign", SIGN, signature, KEY, Buffer(short), len(short), draws=(K,))
-    yield _one(
-        "sign, bad key", SIGN, _zeros(64), BAD_KEY, DIGEST, 32, status=INVALID_PRIVKEY, draws=(K,)
-    )
-    cancelling = Buffer(pack(-p256.public_key(K)[0] * D % N))
-    for name, digest, draws in (
-        ("RNG fails", DIGEST, ()),
-        ("four bad draws", DIGEST, (*BAD_DRAWS, N + 1)),
-        ("s = 0", cancelling, (*BAD_DRAWS, K)),
+    yield _one("sign", SIGN, signature, KEY, Buffer(short), len(short), draws=(K,), verdicts=4)
+    both = _in_place(KEY, pack(*p256.sign(D, b"", K)))
+    yield _one("sign, no digest", SIGN, both, both, 0, 0, draws=(K,), verdicts=4, aligned=True)
+    arguments = _zeros(64), BAD_KEY, DIGEST, 32
+    yield _one("sign, bad key", SIGN, *arguments, status=INVALID_PRIVKEY, draws=(K,), verdicts=2)
+    cancelling = _in_place(Buffer(pack(-p256.public_key(K)[0] * D % N)), bytes(64))
+    for name, output, digest, draws, verdicts in (
+        ("RNG fails", _zeros(64), DIGEST, (), 1),
+        ("four bad draws", _zeros(64), DIGEST, (*BAD_DRAWS, N + 1), 5),
+        ("s = 0", cancelling, cancelling, (*BAD_DRAWS, K), 7),
     ):
-        arguments = _zeros(64), KEY, digest, 32
-        yield _one(f"sign, {name}", SIGN, *arguments, status=RANDOM_FAILED, draws=draws)
+        arguments = output, KEY, digest, len(digest.data)
+        yield _one(
+            f"sign, {name}", SIGN, *arguments, status=RANDOM_FAILED, draws=draws, verdicts=verdicts
+        )
 
 
 def _verification() -> Iterator[Scenario]:
@@ -140,17 +180,38 @@ def _verification() -> Iterator[Scenario]:
 
 
 def _derived_nonces() -> Iterator[Scenario]:
-    def signature(digest: bytes, extra: bytes = b"") -> Buffer:
+    def signature(digest: bytes, extra: bytes = b"") -> bytes:
         nonce = next(k for k in p256.rfc6979_candidates(D, digest, extra) if 0 < k < N)
-        return _out(pack(*p256.sign(D, digest, nonce)))
+        return pack(*p256.sign(D, digest, nonce))
 
     long = b"\xff" * 48
-    yield _one("deterministic", DETERMINISTIC, signature(RETRY_DIGEST.data), KEY, RETRY_DIGEST, 32)
-    yield _one("hedged", HEDGED, signature(long, pack(K)), KEY, Buffer(long), 48, draws=(K,))
-    yield _one("hedged, RNG fails", HEDGED, _zeros(64), KEY, DIGEST, 32, status=RANDOM_FAILED)
+    # The verdicts are on the key and each candidate, then r and s. Hedging checks the key first.
+    yield _one(
+        "deterministic",
+        DETERMINISTIC,
+        _out(signature(RETRY_DIGEST.data)),
+        KEY,
+        RETRY_DIGEST,
+        32,
+        verdicts=5,
+    )
+    both = _in_place(Buffer(long), signature(long, pack(K)))
+    yield _one("hedged", HEDGED, both, KEY, both, 48, draws=(K,), verdicts=4, aligned=True)
+    yield _one(
+        "hedged, RNG fails", HEDGED, _zeros(64), KEY, DIGEST, 32, status=RANDOM_FAILED, verdicts=1
+    )
     for name, function in (("deterministic", DETERMINISTIC), ("hedged", HEDGED)):
         arguments = _zeros(64), BAD_KEY, DIGEST, 32
-        yield _one(f"{name}, bad key", function, *arguments, status=INVALID_PRIVKEY, draws=(K,))
+        yield from _both_alignments(
+            _one(
+                f"{name}, bad key",
+                function,
+                *arguments,
+                status=INVALID_PRIVKEY,
+                draws=(K,),
+                verdicts=1,
+            )
+        )
 
 
 def _hashing() -> Iterator[Scenario]:
@@ -158,6 +219,8 @@ def _hashing() -> Iterator[Scenario]:
         data = Buffer(bytes(range(size)), secret=True)
         digest = _out(hashlib.sha256(data.data).digest())
         yield _one(f"sha256, {size} bytes", "p256_sha256", digest, data, size, status=None)
+    both = _in_place(data, hashlib.sha256(data.data).digest() + data.data[32:])
+    yield _one("sha256, in place", "p256_sha256", both, both, size, status=None, aligned=True)
     context = Buffer(bytes(SHA256_CONTEXT_SIZE), aligned=True)
     pieces = [Buffer(bytes(range(size)), secret=True) for size in (3, 61, 130, 58)]
     digest = _out(hashlib.sha256(b"".join(piece.data for piece in pieces)).digest())
@@ -166,7 +229,7 @@ def _hashing() -> Iterator[Scenario]:
         *(Call("p256_sha256_update", (context, piece, len(piece.data)), None) for piece in pieces),
         Call("p256_sha256_final", (context, digest), None),
     )
-    yield Scenario("sha256, in pieces", calls)
+    yield from _both_alignments(Scenario("sha256, in pieces", calls))
 
 
 def _formats() -> Iterator[Scenario]:

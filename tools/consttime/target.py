@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from tools.consttime.locate import Locator
 from tools.consttime.ops import Leak, UnmodelledError
-from tools.consttime.scenarios import Scenario
+from tools.consttime.scenarios import Call, Scenario
 from tools.consttime.toolchain import Toolchain
-from tools.consttime.tracker import MOST_VERDICTS, VERDICTS, Outcome, Tracker
+from tools.consttime.tracker import VERDICTS, Outcome, Tracker
 from tools.cross import CORES, HELPERS, OPERATIONS, Fault
 from tools.image import Image
 
@@ -45,10 +45,11 @@ def audit(toolchain: Toolchain, scenarios: Sequence[Scenario]) -> Report:
     keep = sorted({call.function for scenario in scenarios for call in scenario.calls})
     path = toolchain.build(keep)
     image = Image(path)
-    tracker, locate = Tracker(image), Locator(toolchain, keep, path, image)
     # RV32 is many cores, so there the user's word counts. On Cortex-M3 it would be false.
     vouched = core == "rv32" and "MUL64_IS_CONSTANT_TIME" in toolchain.macros
     long_multiply_varies = CORES[core].variable_long_multiply and not vouched
+    tracker = Tracker(image, harmless=() if long_multiply_varies else (Leak.LONG_MULTIPLY,))
+    locate = Locator(toolchain, keep, path, image)
     claimed = toolchain.level in RESIDUE_LEVELS
     core_bound = STACK_BOUNDS["fast" if "P256_FAST" in toolchain.macros else "default"]
     deepest = ran = 0
@@ -66,10 +67,9 @@ def audit(toolchain: Toolchain, scenarios: Sequence[Scenario]) -> Report:
             raise Fault(f"{locate(address)}: unmodelled instruction: {text}") from None
         ran += 1
         for address, leak in tracker.take_leaks():
-            if leak != Leak.LONG_MULTIPLY or long_multiply_varies:
-                add(f"{locate(address)}: {LEAKS[leak]}: {tracker.program.text(address)}")
-        for outcome in outcomes:
-            for text in _misuse_of_verdicts(outcome, locate):
+            add(f"{locate(address)}: {LEAKS[leak]}: {tracker.program.text(address)}")
+        for call, outcome in zip(scenario.calls, outcomes, strict=True):
+            for text in _misuse_of_verdicts(call, outcome, locate):
                 add(text)
             if words := outcome.secret_words:
                 add(
@@ -97,11 +97,12 @@ def audit(toolchain: Toolchain, scenarios: Sequence[Scenario]) -> Report:
     return report
 
 
-def _misuse_of_verdicts(outcome: Outcome, locate: Locator) -> Iterator[str]:
+def _misuse_of_verdicts(call: Call, outcome: Outcome, locate: Locator) -> Iterator[str]:
     for return_address, value in outcome.verdicts:
         if value not in VERDICTS:
             yield f"{locate(return_address - 2)}: declassifies more than a verdict"
-    if len(outcome.verdicts) > MOST_VERDICTS:
-        yield f"{outcome.function} declassifies more than {MOST_VERDICTS} verdicts"
+    # There is no safe allowance: a few bits of each nonce give the key away.
+    if (count := len(outcome.verdicts)) != call.verdicts:
+        yield f"{outcome.function} declassifies {count} verdicts, not {call.verdicts}"
     if outcome.secret_status:
         yield f"{outcome.function} returns a status that was not declassified"

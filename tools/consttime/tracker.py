@@ -3,7 +3,7 @@
 
 import ctypes
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +20,6 @@ from tools.machine import FLASH_SIZE, RAM_SIZE, RETURN, STACK_SIZE, STACK_TOP
 
 DECLASSIFY = "p256_internal_declassify"
 VERDICTS = (0, 1, 0xFFFFFFFF)
-MOST_VERDICTS = 16  # in one call: too few to give a key away bit by bit
 MOST_INSTRUCTIONS = 2_000_000_000
 
 Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_uint32)
@@ -53,7 +52,8 @@ class Outcome:
 
 
 class Tracker:
-    def __init__(self, image: Image) -> None:
+    def __init__(self, image: Image, harmless: Collection[Leak] = ()) -> None:
+        """`harmless` names what a secret may reach on this core: it is never taken for a leak."""
         self.image, self.cpu = image, machine.boot(image)
         self.abi = machine.RISCV if image.riscv else machine.ARM
         self.registers = riscv.REGISTERS if image.riscv else arm.REGISTERS
@@ -61,6 +61,7 @@ class Tracker:
         self.executed = 0
         self._shadow = (ctypes.c_char * RAM_SIZE)()
         self._leaks = (ctypes.c_char * (FLASH_SIZE // 2))()
+        self._counted = [leak for leak in Leak if leak not in harmless]
         self._draws: Iterator[bytes] = iter(())
         self._verdicts: list[tuple[int, int]] = []
         self._error: BaseException | None = None
@@ -95,16 +96,17 @@ class Tracker:
     def secret(self, cells: int) -> None:
         self._state.core, self._state.vector = cells & MASK64, cells >> 64
 
-    @property
-    def _has_leaks(self) -> bool:
-        return self._leaks.raw != bytes(len(self._leaks))
+    def _find_leaks(self) -> list[tuple[int, Leak]]:
+        if self._leaks.raw == bytes(len(self._leaks)):
+            return []
+        hits = re.finditer(rb"[^\0]", self._leaks.raw)
+        return [
+            (2 * hit.start(), leak) for hit in hits for leak in self._counted if hit[0][0] & leak
+        ]
 
     def take_leaks(self) -> list[tuple[int, Leak]]:
         """Each instruction that a secret has reached since this was last asked, and how."""
-        if not self._has_leaks:
-            return []
-        hits = re.finditer(rb"[^\0]", self._leaks.raw)
-        found = [(2 * hit.start(), leak) for hit in hits for leak in Leak if hit[0][0] & leak]
+        found = self._find_leaks()
         ctypes.memset(self._leaks, 0, len(self._leaks))
         return found
 
@@ -122,7 +124,7 @@ class Tracker:
     def run(self, scenario: Scenario) -> list[Outcome]:
         """Make the scenario's calls. A wrong result is a fault, as another path may have run."""
         addresses = {
-            buffer: STACK_TOP + 0x400 * (index + 1) + (not buffer.aligned)
+            buffer: STACK_TOP + 0x400 * (index + 1) + scenario.misalignment(buffer)
             for index, buffer in enumerate(scenario.buffers)
         }
         for buffer, address in addresses.items():
@@ -135,7 +137,7 @@ class Tracker:
                 raise Fault(f"{scenario.name}: wrong output")
             lost = scenario.must_be_secret(buffer) and not all(self.secrecy(address, size))
             # What a secret branch or address selects counts as public, so a leak explains a loss.
-            if lost and not self._has_leaks:
+            if lost and not self._find_leaks():
                 raise Fault(f"{scenario.name}: the secret was lost on its way to the output")
         return outcomes
 
