@@ -10,9 +10,9 @@ from p256 import N, P, Point, pack
 
 RFC6979_KEY = 0xC9AFA9D845BA75166B5C215767B1D6934E50C3DB36E89B127B8A622B120F6721
 
-# Under RFC6979_KEY this digest's first candidate nonce is not below n, which takes 2^32 tries to
-# find. The message is known from the Go project's ECDSA tests.
-RETRY_DIGEST = hashlib.sha256(b"wv[vnX").digest()
+# Under RFC6979_KEY this digest's first candidate nonce is not below n. One in 2^32 is such, and
+# this one was found by counting up from 0.
+RETRY_DIGEST = pack(0x52071DEA)
 
 EC_PUBLIC_KEY = bytes.fromhex("06072a8648ce3d0201")
 PRIME256V1 = bytes.fromhex("06082a8648ce3d030107")

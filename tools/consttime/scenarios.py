@@ -103,9 +103,9 @@ def _number(label: bytes) -> int:
 # Taint tracking finds the same leaks whatever the secrets are, so one of each will do.
 K, PEER = _number(b"nonce"), _number(b"peer")
 # The key of RFC 6979, section A.2.5, and a digest for which its first candidate nonce is not below
-# n. The message is known from the Go project's ECDSA tests.
+# n, found by counting up from 0.
 D = 0xC9AFA9D845BA75166B5C215767B1D6934E50C3DB36E89B127B8A622B120F6721
-RETRY_DIGEST = Buffer(hashlib.sha256(b"wv[vnX").digest())
+RETRY_DIGEST = Buffer(pack(0x52071DEA))
 KEY, BAD_KEY = Buffer(pack(D), secret=True), Buffer(pack(N), secret=True)
 DIGEST = Buffer(hashlib.sha256(b"message").digest())
 BAD_DRAWS = (0, N, 2**256 - 1)
