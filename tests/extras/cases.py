@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Inputs for the extras, well formed and not, with the model's answers. Standard library only."""
 
-import hashlib
 import itertools
 import random
 
