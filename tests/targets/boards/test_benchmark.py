@@ -59,4 +59,5 @@ def test_arm_state(profile):
 def test_its_own_makefile(board, settings):
     build = workdir()
     shell("make", "-C", firmware.BENCHMARK, f"BUILD={build}", *settings)
-    assert min(figures(firmware.run_checks(BOARDS[board], build / "benchmark.elf"))[ECDH]) > 0
+    output = firmware.run_checks(BOARDS[board], build / "benchmark.elf", COUNTED)
+    assert min(figures(output)[ECDH]) > 0
