@@ -2,43 +2,30 @@
 #
 # The packages of a release. Each depends on its files' names and contents alone.
 
-.PHONY: dist dist-tarball dist-full dist-arduino test-packaging
+.PHONY: dist dist-tarball dist-arduino test-packaging
 AUDIT += test-packaging
 
 DIST_VERSION = $(shell sed -n 's/^.define P256_VERSION_STRING "\(.*\)"/\1/p' p256-m.h)
 DIST_NAME = p256-$(DIST_VERSION)
 
-# The tarball is what a build fetches, so it is small. The full one adds the manual and the examples.
 DIST_FILES = $(LIBRARY_FILES) $(wildcard extras/*.[ch] verifier/*.[ch] ports/*/* psa/*) \
     CMakeLists.txt tools/package/install.cmake tools/package/p256.pc.in \
-    LICENSE README.md SECURITY.md docs/api.md
+    LICENSE README.md SECURITY.md
 DIST_PROGRAMS := $(wildcard examples/*.c examples/arduino/*/*.ino tests/harness/harness.h tests/harness/port.h \
     $(foreach folder,examples/* on-target-benchmark, \
         $(addprefix $(folder)/,Makefile *.[ch] *.ld *.md *.py)))
 # The manual links to the model of cycles.
 DIST_MANUAL := $(wildcard docs/*) tools/timing.py
 
-# $(call pack,NAME,FOLDER,FILES) writes BUILD/NAME.tar.gz.
-pack = tar --create --file='$(BUILD)/$1.tar' --format=ustar --sort=name --mode=u=rwX,go=rX \
-    --owner=0 --group=0 --numeric-owner --mtime=2000-01-01T00:00Z \
-    --transform='s,^,$(DIST_NAME)/,' --directory='$2' $(sort $3) && \
-    gzip -9nf '$(BUILD)/$1.tar' && echo '$(BUILD)/$1.tar.gz'
+dist: dist-tarball dist-arduino ## Pack a tarball and an Arduino library into BUILD
 
-dist: dist-tarball dist-full dist-arduino ## Pack two tarballs and an Arduino library into BUILD
-
-# Its pages name the files that they link to elsewhere, since most of those are not in it.
-TARBALL = $(BUILD)/tarball
 dist-tarball:
-	@rm -rf '$(TARBALL)'
-	@mkdir -p '$(TARBALL)'
-	@cp --parents $(sort $(DIST_FILES)) '$(TARBALL)'
-	@cd '$(TARBALL)' && sed -Ezi 's/!?\[([^][]*)\]\(([^#:)]+)(#[^)]*)?\)/\1 (`\2` in the full tarball)/g' \
-	    $(filter %.md,$(DIST_FILES))
-	@$(call pack,$(DIST_NAME),$(TARBALL),$(DIST_FILES))
-
-dist-full:
 	@mkdir -p '$(BUILD)'
-	@$(call pack,$(DIST_NAME)-full,.,$(DIST_FILES) $(DIST_PROGRAMS) $(DIST_MANUAL))
+	@tar --create --file='$(BUILD)/$(DIST_NAME).tar' --format=ustar --sort=name --mode=u=rwX,go=rX \
+	    --owner=0 --group=0 --numeric-owner --mtime=2000-01-01T00:00Z \
+	    --transform='s,^,$(DIST_NAME)/,' $(sort $(DIST_FILES) $(DIST_PROGRAMS) $(DIST_MANUAL))
+	@gzip -9nf '$(BUILD)/$(DIST_NAME).tar'
+	@echo '$(BUILD)/$(DIST_NAME).tar.gz'
 
 # Arduino puts src/ alone on the include path, and compiles all that is under it. The ports stay
 # out, since their headers would shadow those of the projects that they stand in for.
