@@ -4,20 +4,18 @@
 import fcntl
 import functools
 import os
-import platform
 import re
 import shutil
 import stat
 from pathlib import Path
 
+from tools import debian13
 from tools.cross import ROOT, Fault, shell
 
 WORK = (ROOT / os.environ.get("BUILD", "build") / "mbedtls").resolve()
 DRIVER = "3rdparty/p256-m"
 
-SUITE = "trixie"  # Debian 13, whose package is 3.6.x with its tests
 VERSION_4 = "4.1.0"
-KEYRING = Path("/usr/share/keyrings/debian-archive-keyring.gpg")
 ADVICE = "set MBEDTLS_DIR to an unpacked Mbed TLS 3.6 release"
 
 # What a tree must hold, and what its absence means.
@@ -29,53 +27,20 @@ REQUIRED = {
 }
 
 
-def debian_mirror() -> str:
-    """The address from which this system takes its own Debian release."""
-    if not (shutil.which("apt-get") and KEYRING.exists()):
-        raise Fault(f"Debian's source package needs apt-get and {KEYRING}: {ADVICE}")
-    query = ("apt-get", "indextargets", "--format", "$(REPO_URI)")
-    mirrors = shell(*query, "Origin: Debian", "Label: Debian").split()
-    system = platform.freedesktop_os_release()
-    if not mirrors and system["ID"] == "debian":
-        # Before the first `apt-get update`, apt knows no origins.
-        release = f"Release: {system.get('VERSION_CODENAME')}"
-        mirrors = shell(*query, "--no-release-info", release, "Component: main").split()
-    if not mirrors:
-        raise Fault(f"apt's sources name no Debian mirror: {ADVICE}")
-    return mirrors[0]
-
-
 def debian_tree(cache: Path) -> Path:
-    """Debian's upstream tarball, verified by apt and unpacked once into `cache`.
-
-    apt keeps its state in a private folder, so this needs no root and leaves the system alone.
-    """
-    tree = cache / "debian"
+    """Debian 13's upstream tarball, which is 3.6.x with its tests, unpacked once into `cache`."""
+    tree, partial = cache / "debian", cache / "unpacking"
     if tree.exists():
         return tree
-    apt = cache / "apt"
-    shutil.rmtree(apt, ignore_errors=True)
-    for folder in ("parts", "lists/partial", "cache/archives/partial", "unpacked"):
-        (apt / folder).mkdir(parents=True)
-    (apt / "sources.list").write_text(
-        f"deb-src [signed-by={KEYRING}] {debian_mirror()} {SUITE} main\n"
-    )
-    (apt / "apt.conf").write_text(
-        f'Dir::Etc::sourcelist "{apt}/sources.list";\n'
-        f'Dir::Etc::sourceparts "{apt}/parts";\n'
-        f'Dir::State::lists "{apt}/lists";\n'
-        f'Dir::Cache "{apt}/cache";\n'
-        'Acquire::Retries "3";\n'
-        "#clear APT::Update;\n"  # the system's hooks, which act on the system's cache
-    )
-    apt_get = ("env", "-C", apt, "apt-get", "-c", apt / "apt.conf")
-    shell(*apt_get, "update", "--error-on=any")
-    shell(*apt_get, "source", "--download-only", f"mbedtls/{SUITE}")
-    (tarball,) = (path for path in apt.glob("mbedtls_*.orig.tar.*") if path.suffix != ".asc")
-    shell("tar", "-xf", tarball, "-C", apt / "unpacked", "--strip-components=1")
-    (apt / "unpacked").rename(tree)
-    shutil.rmtree(apt)
-    return tree
+    try:
+        downloads = debian13.download("mbedtls", source=True)
+    except Fault as fault:
+        raise Fault(f"{fault}: {ADVICE}") from fault
+    (tarball,) = (path for path in downloads.glob("mbedtls_*.orig.tar.*") if path.suffix != ".asc")
+    shutil.rmtree(partial, ignore_errors=True)
+    partial.mkdir()
+    shell("tar", "-xf", tarball, "-C", partial, "--strip-components=1")
+    return partial.rename(tree)
 
 
 def version_4_headers() -> Path:
