@@ -11,7 +11,8 @@
  *   3. Division modulo p or n, and multiplication modulo n
  *   4. Jacobian points
  *   5. The signed binary ladder, and verification
- *   6. Public functions
+ *   6. Clearing the stack
+ *   7. Public functions
  *
  * After the C comes a block for each back end in assembly, of which a build takes
  * one at most. With P256_FAST, fast/ replaces its kernels and layers 3 to 5.
@@ -46,144 +47,61 @@
 #undef P256_CORE
 
 /*
- * The assembly is in GNU syntax, for ELF. MULADD64_IGNORE_ASM does not count inside Mbed TLS,
- * where TF-M passes it on every core for the sake of the file that this one replaces.
+ * The assembly that this build can take. It is in GNU syntax, for ELF. MULADD64_IGNORE_ASM does not
+ * count inside Mbed TLS, where TF-M passes it on every core for the file that this one replaces.
  */
-#if P256_GNU_C && defined(__ELF__) && !defined(P256_NO_ASM) && \
-    (P256_IN_MBEDTLS || !defined(MULADD64_IGNORE_ASM))
-#define P256_ASSEMBLY_ALLOWED 1
-#else
-#define P256_ASSEMBLY_ALLOWED 0
-#endif
-
+#if !P256_GNU_C || !defined(__ELF__) || defined(P256_NO_ASM) || \
+    (defined(MULADD64_IGNORE_ASM) && !P256_IN_MBEDTLS)
+#define P256_ASSEMBLY P256_LANGUAGE_C
 /* On Arm it borrows r9, which under RWPI belongs to the system. */
-#if P256_ASSEMBLY_ALLOWED && defined(__arm__) && defined(__ARM_ARCH_ISA_THUMB) && \
-    !defined(__ARM_RWPI)
-#define P256_THUMB_VERSION __ARM_ARCH_ISA_THUMB
-#else
-#define P256_THUMB_VERSION 0
-#endif
-
+#elif defined(__arm__) && !defined(__ARM_RWPI) && defined(__ARM_ARCH_ISA_THUMB) && \
+    (P256_CORTEX_M || (__ARM_ARCH_ISA_THUMB >= 2 && defined(__ARM_FEATURE_DSP)))
+#define P256_ASSEMBLY P256_LANGUAGE_ARM
 /* On RV32 it needs a multiplier and 32 registers, and clears no vector. Clang 14 brought .insn. */
-#if P256_ASSEMBLY_ALLOWED && defined(__riscv) && __riscv_xlen == 32 &&               \
+#elif defined(__riscv) && __riscv_xlen == 32 &&                                      \
     (defined(__riscv_mul) || defined(__riscv_zmmul)) && !defined(__riscv_abi_rve) && \
     !defined(__riscv_vector) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ &&         \
     (!defined(__clang__) || __clang_major__ >= 14)
-#define P256_RV32_ALLOWED 1
+#define P256_ASSEMBLY P256_LANGUAGE_RISCV
 #else
-#define P256_RV32_ALLOWED 0
+#define P256_ASSEMBLY P256_LANGUAGE_C
 #endif
 
 /*
- * Whether a long multiplication takes constant time. RISC-V's Zkt extension promises it. TF-M
- * claims it on every core, also for the Cortex-M that have none, or one that ends early.
+ * Whether a long multiplication takes constant time: by the user's word, or by RISC-V's Zkt
+ * extension. That word is ignored on a Cortex-M without DSP, whose long multiply is missing or ends
+ * early, and on Xtensa, where compilers branch on the carry of a 64-bit sum.
  */
-#if P256_IN_MBEDTLS && defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M' && \
-    !defined(__ARM_FEATURE_DSP)
-#define P256_MUL64_IS_SAFE 0
-#elif defined(MUL64_IS_CONSTANT_TIME) || \
-    (defined(__riscv_zkt) && (defined(__riscv_mul) || defined(__riscv_zmmul)))
+#if !(P256_CORTEX_M && !defined(__ARM_FEATURE_DSP)) && !defined(__XTENSA__) && \
+    (defined(MUL64_IS_CONSTANT_TIME) ||                                        \
+     (defined(__riscv_zkt) && (defined(__riscv_mul) || defined(__riscv_zmmul))))
 #define P256_MUL64_IS_SAFE 1
 #else
 #define P256_MUL64_IS_SAFE 0
 #endif
 
-/*
- * The back ends. Each also has two depths of stack, for the default profile and the fast one:
- * the bytes that its deepest worker takes with GCC 12 at -Os, frame pointers included.
- */
-#if P256_THUMB_VERSION >= 2 && defined(__ARM_FEATURE_DSP)
-#define P256_BACKEND P256_BACKEND_UMAAL
-#define P256_LANGUAGE P256_LANGUAGE_ARM
-#define P256_PRODUCT_BITS 64
-#define P256_TIGHT_DEPTH P256_BY_PROFILE(664, 1432)
-#elif P256_THUMB_VERSION >= 2 && defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
-#define P256_BACKEND P256_BACKEND_THUMB2
-#define P256_LANGUAGE P256_LANGUAGE_ARM
-#define P256_PRODUCT_BITS 32
-#define P256_TIGHT_DEPTH P256_BY_PROFILE(664, 1440)
-#elif P256_THUMB_VERSION >= 1 && defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#if P256_ASSEMBLY == P256_LANGUAGE_ARM && __ARM_ARCH_ISA_THUMB < 2
 #define P256_BACKEND P256_BACKEND_MUL32
-#define P256_LANGUAGE P256_LANGUAGE_ARM
-#define P256_PRODUCT_BITS 32
-#define P256_TIGHT_DEPTH P256_BY_PROFILE(688, 1440)
-#elif P256_RV32_ALLOWED && P256_MUL64_IS_SAFE
+#elif P256_ASSEMBLY == P256_LANGUAGE_ARM && defined(__ARM_FEATURE_DSP)
+#define P256_BACKEND P256_BACKEND_UMAAL
+#elif P256_ASSEMBLY == P256_LANGUAGE_ARM
+#define P256_BACKEND P256_BACKEND_THUMB2
+#elif P256_ASSEMBLY == P256_LANGUAGE_RISCV && P256_MUL64_IS_SAFE
 #define P256_BACKEND P256_BACKEND_MULHU
-#define P256_LANGUAGE P256_LANGUAGE_RISCV
-#define P256_PRODUCT_BITS 64
-#define P256_TIGHT_DEPTH P256_BY_PROFILE(688, 1504)
-#elif P256_RV32_ALLOWED && defined(P256_FAST)
+#elif P256_ASSEMBLY == P256_LANGUAGE_RISCV && defined(P256_FAST)
 #define P256_BACKEND P256_BACKEND_RVMUL
-#define P256_LANGUAGE P256_LANGUAGE_RISCV
-#define P256_PRODUCT_BITS 32
-#define P256_TIGHT_DEPTH 1504
-#elif P256_MUL64_IS_SAFE && !defined(__XTENSA__) /* there, 64-bit sums branch */
+#elif P256_MUL64_IS_SAFE
 #define P256_BACKEND P256_BACKEND_C64
-#define P256_LANGUAGE P256_LANGUAGE_C
-#define P256_PRODUCT_BITS 64
 #else
 #define P256_BACKEND P256_BACKEND_C16
-#define P256_LANGUAGE P256_LANGUAGE_C
-#define P256_PRODUCT_BITS 32
 #endif
 
-/* The depth of the C is known on RV32 alone. */
-#if P256_LANGUAGE == P256_LANGUAGE_C && defined(__riscv) && __riscv_xlen == 32
-#define P256_TIGHT_DEPTH P256_BY_PROFILE(752, 1504)
-#endif
+/* ---- 1. Limbs ---- */
 
-#ifdef P256_FAST
-#define P256_BY_PROFILE(small, fast) fast
-#else
-#define P256_BY_PROFILE(small, fast) small
-#endif
+/* C leaves these two to the compiler; every one for a two's complement machine agrees. */
+typedef char p256_signed_shifts_and_casts_wrap[-3 >> 1 == -2 && (int32_t)0xffffffff == -1 ? 1 : -1];
 
-#if defined(__SSP__) || defined(__SSP_ALL__) || defined(__SSP_STRONG__)
-#define P256_STACK_PROTECTOR 1
-#else
-#define P256_STACK_PROTECTOR 0
-#endif
-
-/* Calls of the hook make frames deeper. */
-#ifdef P256_YIELD
-#define P256_YIELD_DEPTH 48
-#else
-#define P256_YIELD_DEPTH 0
-#endif
-
-/*
- * The bytes of stack to clear. A lesser depth is for builds that are known to fit it, and
- * `consttime.sh target` checks any build.
- */
-#if defined(STACK_TO_CLEAR)
-#define P256_DEPTH STACK_TO_CLEAR
-#elif !defined(__OPTIMIZE__) || (P256_STACK_PROTECTOR && P256_LANGUAGE == P256_LANGUAGE_C) || \
-    !(defined(__arm__) || (defined(__riscv) && __riscv_xlen == 32) || SIZE_MAX == 0xffff)
-#define P256_DEPTH P256_BY_PROFILE(1536, 2304)
-#elif defined(P256_TIGHT_DEPTH) && defined(__GNUC__) && __GNUC__ == 12 && !defined(__clang__) && \
-    defined(__OPTIMIZE_SIZE__) && !defined(__NO_INLINE__) && !defined(__PIC__) &&                \
-    !P256_STACK_PROTECTOR && (defined(__thumb__) || !defined(__arm__))
-#define P256_DEPTH (P256_TIGHT_DEPTH + P256_YIELD_DEPTH)
-#elif P256_LANGUAGE == P256_LANGUAGE_C && (defined(__ARM_FP) || defined(__ARM_FEATURE_MVE))
-#define P256_DEPTH P256_BY_PROFILE(992, 1760)
-#elif P256_LANGUAGE == P256_LANGUAGE_C && defined(__arm__)
-#define P256_DEPTH P256_BY_PROFILE(960, 1728)
-#else
-#define P256_DEPTH P256_BY_PROFILE(896, 1664)
-#endif
-
-/* The user's bytes to clear beyond that, for what a handler or an RTOS saves on this stack. */
-#ifndef P256_HANDLER_STACK
-#define P256_HANDLER_STACK 0
-#endif
-
-#if (P256_DEPTH) < P256_BY_PROFILE(512, 1024) || (P256_DEPTH) % 4 != 0
-#error "STACK_TO_CLEAR must be a multiple of 4, and at least 512, or 1024 with P256_FAST"
-#endif
-#if (P256_HANDLER_STACK) < 0 || (P256_HANDLER_STACK) % 4 != 0
-#error "P256_HANDLER_STACK must be a multiple of 4, and not negative"
-#endif
-
+/* The audits on the host must be told that a value has become public. */
 #if defined(CT_MEMSAN)
 #define P256_MARK_PUBLIC(x) __msan_unpoison(&(x), sizeof(x))
 #elif defined(CT_VALGRIND)
@@ -193,12 +111,7 @@
 #define P256_MARK_PUBLIC(x) ((void)0)
 #endif
 
-/* ---- 1. Limbs ---- */
-
-/* C leaves these two to the compiler; every one for a two's complement machine agrees. */
-typedef char p256_signed_shifts_and_casts_wrap[-3 >> 1 == -2 && (int32_t)0xffffffff == -1 ? 1 : -1];
-
-P256_NOINLINE uint32_t p256_internal_declassify(uint32_t verdict)
+P256_APART(P256_SHARED, uint32_t, p256_internal_declassify, (uint32_t verdict))
 {
     P256_ASSERT(verdict <= 1);
     P256_MARK_PUBLIC(verdict);
@@ -447,7 +360,8 @@ P256_NOINLINE void p256_field_reduce(uint32_t z[TOP], uint32_t digits[4 * TOP])
 {
     int32_t carry = 0;
 
-    for (uint32_t *d = digits; d != digits + 2 * TOP; d++) {
+    /* d is volatile, or optimisers would keep digits in registers that they must save first. */
+    for (volatile uint32_t *d = digits; d != digits + 2 * TOP; d++) {
         const int32_t sum = (int32_t)d[0] + carry;
         const uint32_t u = (uint32_t)sum & 0xffff;
 
@@ -483,7 +397,8 @@ P256_NOINLINE void p256_field_mul(uint32_t z[TOP], const uint32_t x[TOP], const 
     p256_limbs_clear(digits + TOP);
     for (unsigned i = 0; i < TOP; i++) {
         const uint32_t y0 = y[i] & 0xffff, y1 = y[i] >> 16;
-        uint32_t *d = digits + 2 * i, above = 0;
+        volatile uint32_t *d = digits + 2 * i; /* or -O3 keeps a second copy on the stack */
+        uint32_t above = 0;
 
         /* A product of halves, with two more halves added, never overflows. */
         for (const volatile uint32_t *limb = x; limb != x + TOP; limb++, d += 2) {
@@ -651,7 +566,7 @@ static P256_NOINLINE void combine(uint32_t *sum, const uint32_t *pair, const uin
                             (int32_t)(sum[0] * m->minus_inverse % ((uint32_t)1 << BATCH_STEPS)));
 }
 
-P256_NOINLINE void p256_internal_divide(uint32_t *z, const struct modulus *m)
+P256_APART(P256_SHARED, void, p256_internal_divide, (uint32_t * z, const struct modulus *m))
 {
     uint32_t zeta = 0xffffffff, matrix[4];
 
@@ -833,6 +748,7 @@ static P256_NOINLINE void point_double_p1(uint32_t *w)
  */
 struct ladder {
     uint8_t entries;            /* 2^(teeth - 1) */
+    uint8_t stride;             /* limbs from one coordinate of the table to the next */
     uint8_t spacing;            /* bits from one tooth to the next */
     uint8_t first;              /* the bit of the first step's lowest tooth */
     uint8_t step;               /* bits from one step to the next: 1 or 2 */
@@ -849,6 +765,7 @@ struct ladder {
  */
 static const struct ladder ladder_window = {
     .entries = 2,
+    .stride = LIMBS,
     .spacing = 1,
     .first = 255,
     .step = 2,
@@ -869,6 +786,7 @@ static const struct ladder ladder_window = {
  */
 static const struct ladder ladder_comb = {
     .entries = 4,
+    .stride = TOP,
     .spacing = 86,
     .first = 86,
     .step = 1,
@@ -879,31 +797,33 @@ static const struct ladder ladder_comb = {
 
 /* clang-format off */
 /* x and y of (2^172 +- 2^86 +- 1) G, in Montgomery form, for the signs ++, +-, -+ and --. */
-static const uint32_t comb_table[4 * 2 * LIMBS] = {
+static const uint32_t comb_table[4 * 2 * TOP + 1] = {
     0x49388995, 0x8f2eacfe, 0x841be9ed, 0x000fc8d4,
-    0x6955c290, 0x2ed8085a, 0x6d8e176f, 0x1929cf60, 0,
+    0x6955c290, 0x2ed8085a, 0x6d8e176f, 0x1929cf60,
     0xfd1a09db, 0x2efd26a5, 0x6cb626cd, 0x58d767ad,
-    0xb26c6e05, 0x13a81b95, 0x8f61832b, 0x68fe6107, 0,
+    0xb26c6e05, 0x13a81b95, 0x8f61832b, 0x68fe6107,
     0xa842520e, 0xce5bf333, 0x1a05c236, 0x37bd5568,
-    0x62581a66, 0x174346ef, 0x4b4feaf5, 0x0a89ce42, 0,
+    0x62581a66, 0x174346ef, 0x4b4feaf5, 0x0a89ce42,
     0xa0fad28c, 0x785cd3ba, 0xcdd8c8ac, 0xb6317fa3,
-    0xd6d3e29e, 0x8aa30d58, 0x9b15ee06, 0x1fb8256a, 0,
+    0xd6d3e29e, 0x8aa30d58, 0x9b15ee06, 0x1fb8256a,
     0xee469f65, 0x172621a3, 0x81da35dc, 0x4c70148a,
-    0x79cf511f, 0xda959461, 0x63fc7e3a, 0xdab9b836, 0,
+    0x79cf511f, 0xda959461, 0x63fc7e3a, 0xdab9b836,
     0xd9b34c09, 0xf825532c, 0x50664031, 0xa4156fe9,
-    0x49baf3a8, 0x107bd880, 0x1e0897a5, 0xa5656bfc, 0,
+    0x49baf3a8, 0x107bd880, 0x1e0897a5, 0xa5656bfc,
     0x28800833, 0xbf31b2dd, 0x45ef2078, 0x6bc7ab0c,
-    0xefd495a6, 0xd2a8e51a, 0x0618059e, 0x23ddac12, 0,
+    0xefd495a6, 0xd2a8e51a, 0x0618059e, 0x23ddac12,
     0x4d61075a, 0xbf3733b2, 0x0ac61ff5, 0x10523030,
-    0xbd78ef86, 0x0eae2eca, 0x08515089, 0xa9debefc, 0,
+    0xbd78ef86, 0x0eae2eca, 0x08515089, 0xa9debefc,
+    0, /* ladder_lookup() reads one limb past each coordinate, and ignores it */
 };
 /* clang-format on */
 
 /*
  * (X2, Y2) = the point of the digit whose lowest tooth is this bit of SCALAR.
  *
- * It is the sum of all entries, each times 0 or +-1. An entry is two slots, and
- * the first is the one whose teeth all agree. As in a formula, top limbs do not count.
+ * It is the sum of all entries, each times 0 or +-1. An entry is x and then y, and the first entry
+ * is the one whose teeth all agree. The sums read nine limbs of each coordinate. The ninth reaches
+ * only the top limbs of X2 and Y2, which no formula reads.
  */
 static P256_NOINLINE void ladder_lookup(uint32_t *w, const struct ladder *ladder,
                                         const uint32_t *table, unsigned bit)
@@ -926,9 +846,9 @@ static P256_NOINLINE void ladder_lookup(uint32_t *w, const struct ladder *ladder
         const int32_t take = (int32_t)sign_mask((i ^ teeth) - 1);
 
         p256_limbs_add_multiple(w + X2, table, -take);
-        table += LIMBS;
+        table += ladder->stride;
         p256_limbs_add_multiple(w + Y2, table, take & (negative | 1));
-        table += LIMBS;
+        table += ladder->stride;
     }
 }
 
@@ -1012,38 +932,134 @@ static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const ui
 
 #endif /* P256_FAST */
 
-/* ---- 6. Public functions ---- */
+/* ---- 6. Clearing the stack ---- */
 
 /*
- * A public function that handles a secret leaves the work to P256_NOINLINE
- * workers, and returns through p256_internal_clear_stack(). That overwrites the
- * workspace, and whatever the compiler spilled, on every path at once.
+ * A public function that handles a secret leaves the work to P256_APART functions, and returns
+ * through one of the functions below. That zeroes the stack which the work may have used, on every
+ * path at once. The depth is the sum of three parts:
+ *
+ *   the call's arrays + P256_FRAMES + P256_INTERRUPT
+ *
+ * No part depends on a compiler's version. `consttime.sh target` checks the sum for any build.
  */
-#if P256_LANGUAGE == P256_LANGUAGE_C
-/* On Cortex-M, the depth of the C has room for one exception frame. */
-P256_NOINLINE int p256_internal_clear_stack(int status)
-{
-    volatile uint32_t area[((P256_DEPTH) + (P256_HANDLER_STACK)) / 4];
 
-    for (size_t i = 0; i < sizeof area / 4; i++) {
-        area[i] = 0;
-    }
-    (void)area;
-    return status;
-}
+#ifdef P256_FAST
+#define P256_BY_PROFILE(small, fast) fast
+#else
+#define P256_BY_PROFILE(small, fast) small
+#endif
+
+/* The workspace for multiplying a point: WORKSPACE_LIMBS or FAST_WORKSPACE_LIMBS, in bytes. */
+#define P256_POINT_BYTES P256_BY_PROFILE(468, 544)
+
+typedef char p256_point_bytes_are_right
+    [P256_POINT_BYTES == 4 * P256_BY_PROFILE(WORKSPACE_LIMBS, FAST_WORKSPACE_LIMBS) ? 1 : -1];
+
+/* The first part: each function that clears, with the bytes of arrays that it allows for. */
+/* clang-format off */
+#define P256_EACH_CLEARING(DEFINE)                                                              \
+    DEFINE(p256_internal_clear_check, 36)         /* one number */                              \
+    DEFINE(p256_internal_clear_hash, 192)         /* SHA-256's schedule, variables and padding */\
+    DEFINE(p256_internal_clear_keygen, 9 * 36)    /* BASE_WORKSPACE_LIMBS */                    \
+    DEFINE(p256_internal_clear_sign, 9 * 36 + 96) /* the same, below a frame with the nonce */  \
+    DEFINE(p256_internal_clear_ecdh,              /* fast/ builds its table in a frame of its own */ \
+           P256_POINT_BYTES + P256_BY_PROFILE(0, 36))
+/* clang-format on */
+
+/* The second part: all that compilers and kernels add, such as saved registers and temporaries. */
+#if !defined(__OPTIMIZE__) || defined(__SSP__) || defined(__SSP_ALL__) || \
+    defined(__SSP_STRONG__) ||                                            \
+    !(defined(__arm__) || (defined(__riscv) && __riscv_xlen == 32) || SIZE_MAX == 0xffff)
+#define P256_FRAMES P256_BY_PROFILE(1024, 1280)
+#elif P256_ASSEMBLY == P256_LANGUAGE_C
+#define P256_FRAMES P256_BY_PROFILE(416, 512)
+#elif P256_LANGUAGE == P256_LANGUAGE_C /* RV32 without a long multiply, in the default profile */
+#define P256_FRAMES 316
+#elif P256_LANGUAGE == P256_LANGUAGE_RISCV
+#define P256_FRAMES P256_BY_PROFILE(220, 300)
+#else
+#define P256_FRAMES P256_BY_PROFILE(220, 276)
+#endif
+
+/* Calls of the hook make functions keep more on the stack. */
+#ifdef P256_YIELD
+#define P256_YIELD_FRAMES 48
+#else
+#define P256_YIELD_FRAMES 0
 #endif
 
 /*
- * Wipe a secret near the top of a worker's frame. The C above may not reach it, since its own
- * frame starts with padding. In assembly there is no such frame. A workspace needs no such care:
- * its last slot is public or unused.
+ * The third part: what one interrupt saves below the deepest frame. A Cortex-M saves an exception
+ * frame by itself, and an RTOS then saves the remaining registers. Elsewhere, software saves them
+ * all.
+ */
+#if P256_CORTEX_M && (defined(__ARM_FP) || defined(__ARM_FEATURE_MVE))
+#define P256_EXCEPTION_FRAME 104
+#define P256_SAVED_CONTEXT 104
+#elif P256_CORTEX_M
+#define P256_EXCEPTION_FRAME 32
+#define P256_SAVED_CONTEXT 40
+#elif defined(__arm__)
+#define P256_EXCEPTION_FRAME 0
+#define P256_SAVED_CONTEXT 72
+#elif defined(__riscv) && __riscv_xlen == 32
+#define P256_EXCEPTION_FRAME 0
+#define P256_SAVED_CONTEXT 128
+#else
+#define P256_EXCEPTION_FRAME 0
+#define P256_SAVED_CONTEXT 0
+#endif
+
+/* The user may replace the saved context, or the first two parts together. */
+#if !defined(P256_HANDLER_STACK)
+#define P256_INTERRUPT (P256_EXCEPTION_FRAME + P256_SAVED_CONTEXT)
+#elif (P256_HANDLER_STACK) >= 0 && (P256_HANDLER_STACK) % 4 == 0
+#define P256_INTERRUPT (P256_EXCEPTION_FRAME + (P256_HANDLER_STACK))
+#else
+#error "P256_HANDLER_STACK must be a multiple of 4, and not negative"
+#endif
+
+#if !defined(STACK_TO_CLEAR)
+#define P256_DEPTH(arrays) ((arrays) + P256_FRAMES + P256_YIELD_FRAMES + P256_INTERRUPT)
+#elif (STACK_TO_CLEAR) >= P256_BY_PROFILE(512, 640) && (STACK_TO_CLEAR) % 4 == 0
+#define P256_DEPTH(arrays) ((STACK_TO_CLEAR) + P256_INTERRUPT)
+#else
+#error "STACK_TO_CLEAR must be a multiple of 4, and at least 512, or 640 with P256_FAST"
+#endif
+
+/*
+ * The clearings in C. Those in assembly stand in their processor's block. All work from the top
+ * down, so that on a stack that is too small they meet its guard before any other memory.
+ */
+#if P256_ASSEMBLY == P256_LANGUAGE_C
+#define P256_CLEARING_IN_C(name, arrays)                \
+    P256_APART(P256_SHARED, int, name, (int status))    \
+    {                                                   \
+        volatile uint32_t area[P256_DEPTH(arrays) / 4]; \
+                                                        \
+        for (size_t i = sizeof area / 4; i-- > 0;) {    \
+            area[i] = 0;                                \
+        }                                               \
+        (void)area;                                     \
+        return status;                                  \
+    }
+
+P256_EACH_CLEARING(P256_CLEARING_IN_C)
+#endif
+
+/*
+ * Wipe an array of a P256_APART function. A clearing in C may not reach all of it, because its own
+ * frame starts with padding. A clearing in assembly has no frame, so there this does nothing.
  */
 static inline void wipe_near_top(void *secret, size_t size)
 {
-    if (P256_LANGUAGE == P256_LANGUAGE_C) {
+    if (P256_ASSEMBLY == P256_LANGUAGE_C) {
         p256_internal_wipe(secret, size);
     }
 }
+
+/* ---- 7. Public functions ---- */
 
 #if P256_IN_MBEDTLS
 int p256_generate_random(uint8_t *output, unsigned output_size)
@@ -1065,7 +1081,7 @@ P256_NOINLINE int p256_internal_zero_on_error(int status, uint8_t *out, size_t s
  *
  * The verdict is public: a scalar that fails is reported, and never used.
  */
-static P256_NOINLINE int check_scalar(const uint8_t bytes[32])
+P256_APART(static, int, check_scalar, (const uint8_t bytes[32]))
 {
     uint32_t k[LIMBS];
     const uint32_t below = p256_limbs_load_below(k, bytes, &modulus_n);
@@ -1079,7 +1095,7 @@ static P256_NOINLINE int check_scalar(const uint8_t bytes[32])
  * scalar = a draw in [1, n-1]. Returns P256_SUCCESS, or P256_RANDOM_FAILED with
  * scalar wiped if the RNG fails or gives four bad draws.
  */
-static P256_NOINLINE int draw(uint8_t scalar[32])
+P256_APART(static, int, draw, (uint8_t scalar[32]))
 {
     for (unsigned i = 0; i < 4; i++) {
         p256_internal_wipe(scalar, 32); /* so that an RNG which writes nothing gives a bad draw */
@@ -1101,33 +1117,44 @@ static void store_pair(uint8_t out[64], const uint32_t *w)
     p256_limbs_store(out + 32, w + Y1);
 }
 
-/* pub = priv G, for priv in [1, n-1]. */
-static P256_NOINLINE void derive_public(uint8_t pub[64], const uint8_t priv[32])
+/* If status is P256_SUCCESS, pub = priv G for priv in [1, n-1], and else pub = 0. Returns status.
+ */
+P256_APART(static, int, derive_public, (int status, uint8_t pub[64], const uint8_t priv[32]))
 {
     uint32_t w[BASE_WORKSPACE_LIMBS];
 
-    multiply_base(w, priv);
-    store_pair(pub, w);
+    if (status == P256_SUCCESS) {
+        multiply_base(w, priv);
+        store_pair(pub, w);
+    }
+    wipe_near_top(w, sizeof w);
+    return p256_internal_zero_on_error(status, pub, 64);
 }
 
-/* secret = the x of priv pub, for priv in [1, n-1]. Returns P256_SUCCESS or P256_INVALID_PUBKEY. */
-static P256_NOINLINE int derive_secret(uint8_t secret[32], const uint8_t priv[32],
-                                       const uint8_t pub[64])
+/* The work of p256_ecdh_shared_secret(). */
+P256_APART(static, int, derive_secret,
+           (uint8_t secret[32], const uint8_t priv[32], const uint8_t pub[64]))
 {
-    uint32_t w[WORKSPACE_LIMBS];
+    uint32_t w[P256_POINT_BYTES / 4];
+    int status = P256_SUCCESS;
 
     if (!p256_internal_point_load(w, pub)) {
-        return P256_INVALID_PUBKEY;
+        status = check_scalar(priv) == P256_SUCCESS ? P256_INVALID_PUBKEY : P256_INVALID_PRIVKEY;
+    } else if (check_scalar(priv) != P256_SUCCESS) {
+        status = P256_INVALID_PRIVKEY;
+    } else {
+        p256_limbs_load(w + SCALAR, priv, 32);
+        p256_internal_multiply_point(w);
+        p256_limbs_store(secret, w + X1);
     }
-    p256_limbs_load(w + SCALAR, priv, 32);
-    p256_internal_multiply_point(w);
-    p256_limbs_store(secret, w + X1);
-    return P256_SUCCESS;
+    wipe_near_top(w, sizeof w);
+    return p256_internal_zero_on_error(status, secret, 32);
 }
 
 /* r = the x of k G, and s = (r d + e) / k, modulo n. */
-P256_NOINLINE int p256_internal_sign(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash,
-                                     size_t hlen, const uint8_t nonce[32])
+P256_APART(P256_SHARED, int, p256_internal_sign,
+           (uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash, size_t hlen,
+            const uint8_t nonce[32]))
 {
     uint32_t w[BASE_WORKSPACE_LIMBS];
 
@@ -1144,15 +1171,17 @@ P256_NOINLINE int p256_internal_sign(uint8_t sig[64], const uint8_t priv[32], co
 
     /* r and s are about to be published, or else the status says that one is 0. */
     if (!p256_internal_declassify(p256_limbs_nonzero(w + X1) & p256_limbs_nonzero(w + Y1))) {
+        wipe_near_top(w, sizeof w);
         return P256_RANDOM_FAILED;
     }
     store_pair(sig, w);
+    wipe_near_top(w, sizeof w);
     return P256_SUCCESS;
 }
 
 /* The work of p256_ecdsa_sign(). */
-static P256_NOINLINE int draw_and_sign(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash,
-                                       size_t hlen)
+P256_APART(static, int, draw_and_sign,
+           (uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash, size_t hlen))
 {
     uint8_t nonce[32];
     int status = check_scalar(priv);
@@ -1167,55 +1196,25 @@ static P256_NOINLINE int draw_and_sign(uint8_t sig[64], const uint8_t priv[32], 
     return p256_internal_zero_on_error(status, sig, 64);
 }
 
-/* Where P256_NOINLINE is empty, calls go through a volatile pointer, which no compiler can inline.
- */
-#if !P256_GNU_C
-typedef void p256_any_function(void);
-
-static p256_any_function *hide(p256_any_function *volatile function)
-{
-    return function;
-}
-
-#define P256_HIDE(result, name, ...) ((result(*)(__VA_ARGS__))hide((p256_any_function *)(name)))
-#define check_scalar P256_HIDE(int, check_scalar, const uint8_t *)
-#define draw P256_HIDE(int, draw, uint8_t *)
-#define derive_public P256_HIDE(void, derive_public, uint8_t *, const uint8_t *)
-#define derive_secret P256_HIDE(int, derive_secret, uint8_t *, const uint8_t *, const uint8_t *)
-#define draw_and_sign \
-    P256_HIDE(int, draw_and_sign, uint8_t *, const uint8_t *, const uint8_t *, size_t)
-#define p256_internal_clear_stack P256_HIDE(int, p256_internal_clear_stack, int)
-#endif
-
 int p256_gen_keypair(uint8_t priv[32], uint8_t pub[64])
 {
-    const int status = draw(priv);
-
-    if (status == P256_SUCCESS) {
-        derive_public(pub, priv);
-    }
-    return p256_internal_clear_stack(p256_internal_zero_on_error(status, pub, 64));
+    return p256_internal_clear_keygen(derive_public(draw(priv), pub, priv));
 }
 
 int p256_ecdh_shared_secret(uint8_t secret[32], const uint8_t priv[32], const uint8_t pub[64])
 {
-    int status = check_scalar(priv);
-
-    if (status == P256_SUCCESS) {
-        status = derive_secret(secret, priv, pub);
-    }
-    return p256_internal_clear_stack(p256_internal_zero_on_error(status, secret, 32));
+    return p256_internal_clear_ecdh(derive_secret(secret, priv, pub));
 }
 
 int p256_ecdsa_sign(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash, size_t hlen)
 {
-    return p256_internal_clear_stack(draw_and_sign(sig, priv, hash, hlen));
+    return p256_internal_clear_sign(draw_and_sign(sig, priv, hash, hlen));
 }
 
 int p256_ecdsa_verify(const uint8_t sig[64], const uint8_t pub[64], const uint8_t *hash,
                       size_t hlen)
 {
-    uint32_t w[WORKSPACE_LIMBS];
+    uint32_t w[P256_POINT_BYTES / 4];
 
     if (!p256_internal_point_load(w, pub)) {
         return P256_INVALID_PUBKEY;
@@ -1236,25 +1235,13 @@ int p256_validate_pubkey(const uint8_t pub[64])
 
 int p256_validate_privkey(const uint8_t priv[32])
 {
-    return p256_internal_clear_stack(check_scalar(priv));
+    return p256_internal_clear_check(check_scalar(priv));
 }
 
 int p256_public_from_private(uint8_t pub[64], const uint8_t priv[32])
 {
-    const int status = check_scalar(priv);
-
-    if (status == P256_SUCCESS) {
-        derive_public(pub, priv);
-    }
-    return p256_internal_clear_stack(p256_internal_zero_on_error(status, pub, 64));
+    return p256_internal_clear_keygen(derive_public(check_scalar(priv), pub, priv));
 }
-
-#undef check_scalar
-#undef draw
-#undef derive_public
-#undef derive_secret
-#undef draw_and_sign
-#undef p256_internal_clear_stack
 
 /* clang-format off */
 
@@ -1294,7 +1281,7 @@ int p256_public_from_private(uint8_t pub[64], const uint8_t priv[32])
 #endif
 
 /* With branch protection, an indirect call must land on bti. Thumb-1 has no such hint. */
-#if defined(__ARM_FEATURE_BTI_DEFAULT) && P256_THUMB_VERSION >= 2
+#if defined(__ARM_FEATURE_BTI_DEFAULT) && __ARM_ARCH_ISA_THUMB >= 2
 #define P256_ASM_LANDING ".inst.w 0xf3af800f\n"
 #else
 #define P256_ASM_LANDING ""
@@ -1314,15 +1301,6 @@ int p256_public_from_private(uint8_t pub[64], const uint8_t priv[32])
 __asm__(".set .Lp256_l, 2 \n .set .Lp256_h, 0");
 #else
 __asm__(".set .Lp256_l, 0 \n .set .Lp256_h, 2");
-#endif
-
-/* The bytes that an exception saves on the stack that it interrupts. */
-#if !defined(__ARM_ARCH_PROFILE) || __ARM_ARCH_PROFILE != 'M'
-#define P256_EXCEPTION_FRAME 0
-#elif defined(__ARM_FP) || defined(__ARM_FEATURE_MVE)
-#define P256_EXCEPTION_FRAME 104
-#else
-#define P256_EXCEPTION_FRAME 32
 #endif
 
 __asm__(
@@ -1423,39 +1401,45 @@ __asm__(
     "   .endr                                \n"
     ".endm                                   \n"
 
-    /* reg -= bytes, by steps that ARMv6-M has. */
-    ".macro arm_subtract op, reg, bytes, step \n"
-    "   .rept   (\\bytes) / \\step           \n"
-    "   \\op    \\reg, #\\step               \n"
+    /* One entry of the clearing: r1 = the words to clear, by steps that ARMv6-M has. */
+    ".macro arm_clearing name, bytes         \n"
+    "   arm_label \\name                     \n"
+    P256_ASM_LANDING
+    "   movs    r1, #\\bytes / 4 % 255       \n"
+    "   .rept   \\bytes / 4 / 255            \n"
+    "   adds    r1, #255                     \n"
     "   .endr                                \n"
-    "   .if     (\\bytes) % \\step           \n"
-    "   \\op    \\reg, #(\\bytes) % \\step   \n"
-    "   .endif                               \n"
+    "   b       .Lp256_clear                 \n"
+    "   .cfi_endproc                         \n"
+    "   .size   \\name, . - \\name           \n"
     ".endm                                   \n"
+);
 
-    /*
-     * The registers come first, so that an exception from then on saves no secret. The room of
-     * earlier exceptions is cleared below sp, so that this routine, with an exception on top,
-     * needs no more stack than a worker does.
-     */
-    ".set .Lp256_depth, " P256_ASM_NUMBER(P256_DEPTH) " \n"
-    ".set .Lp256_below, " P256_ASM_NUMBER(P256_EXCEPTION_FRAME + P256_HANDLER_STACK) " \n"
-    "p256_begin p256_internal_clear_stack    \n"
-    "   mov     r1, sp                       \n"
-    "   .cfi_def_cfa_register r1             \n"
-    "   movs    r3, #0                       \n"
-    "   mov     r12, r3                      \n"
-    "   subs    r2, r1, r3                   \n" /* and the flags */
+#define P256_CLEARING_ON_ARM(name, arrays) \
+    ".set .Lp256_bytes, " P256_ASM_NUMBER(P256_DEPTH(arrays)) "\n arm_clearing " #name ", .Lp256_bytes\n"
+
+/*
+ * Zero the scratch registers, and then r1 words of stack. The registers come first, so that an
+ * interrupt from then on saves no secret. Every store is a push, so a stack limit sees each one,
+ * and no skipped instruction can aim them at the caller's memory.
+ */
+__asm__(
+    "p256_begin p256_internal_push_zeros     \n"
+    ".Lp256_clear:                           \n"
+    "   mov     r12, sp                      \n" /* only a debugger reads this */
+    "   .cfi_def_cfa_register r12            \n"
+    "   subs    r3, r1, r1                   \n" /* 0, and all four flags */
+    "   lsls    r2, r1, #2                   \n"
     P256_ASM_CLEAR_VECTORS
-    "   arm_subtract sub, sp, .Lp256_depth, 508 \n"
-    "   mov     r2, sp                       \n"
-    "   arm_subtract subs, r2, .Lp256_below, 252 \n"
-    "1: stm     r2!, {r3}                    \n"
-    "   cmp     r2, r1                       \n"
+    "1: push    {r3}                         \n"
+    "   subs    r1, #1                       \n"
     "   bne     1b                           \n"
-    "   mov     sp, r1                       \n"
+    "   add     sp, r2                       \n"
     "   bx      lr                           \n" /* with status still in r0 */
-    "p256_end p256_internal_clear_stack      \n"
+    "   .cfi_endproc                         \n"
+    "   .size   p256_internal_push_zeros, . - p256_internal_push_zeros \n"
+    P256_EACH_CLEARING(P256_CLEARING_ON_ARM)
+    ".popsection                             \n"
 );
 
 #endif /* P256_LANGUAGE_ARM */
@@ -2068,7 +2052,7 @@ __asm__(
  *
  * So to drop the low limb u of a sum, add u p, which is to clear that limb and add u (p + 1).
  */
-#if P256_LANGUAGE == P256_LANGUAGE_RISCV
+#if P256_ASSEMBLY == P256_LANGUAGE_RISCV
 
 /* Frames are described only if the compiler describes its own, and so in the section it chose. */
 #ifdef __GCC_HAVE_DWARF2_CFI_ASM
@@ -2185,30 +2169,40 @@ __asm__(
     ".endm                                    \n"
 );
 
-__asm__(
-    /*
-     * The registers come first, so that an interrupt from then on saves no secret. The room of
-     * earlier interrupts is cleared below sp, as on Arm.
-     */
-    ".set .Lp256_depth, (" P256_ASM_NUMBER(P256_DEPTH) " + 15) / 16 * 16 \n"
-    ".set .Lp256_below, " P256_ASM_NUMBER(P256_HANDLER_STACK) " \n"
-    "p256_begin p256_internal_clear_stack     \n"
-    "   rv_zero a3, a4, a5, a6, a7, t0, t1, t2, t3, t4, t5, t6 \n"
-    "   li      a2, -.Lp256_depth             \n"
-    "   mv      a1, sp                        \n"
-    "   .if     .Lp256_cfi                    \n"
-    "   .cfi_def_cfa_register a1              \n"
-    "   .endif                                \n"
-    "   add     sp, sp, a2                    \n"
-    "   li      a2, -.Lp256_below             \n"
-    "   add     a2, a2, sp                    \n"
-    "1: sw      a3, 0(a2)                     \n"
-    "   addi    a2, a2, 4                     \n"
-    "   bne     a2, a1, 1b                    \n"
-    "   mv      sp, a1                        \n"
-    "   ret                                   \n" /* with status still in a0 */
-    "p256_end p256_internal_clear_stack       \n"
+/* One entry of the clearing: a1 = the bytes to clear, which keep sp a multiple of 16. */
+#define P256_CLEARING_ON_RV32(name, arrays)                                 \
+    "p256_begin " #name ", p256_internal_push_zeros                     \n" \
+    "   li      a1, (" P256_ASM_NUMBER(P256_DEPTH(arrays)) " + 15) / 16 * 16 \n" \
+    "   j       .Lp256_clear                                            \n" \
+    "p256_end " #name "                                                 \n"
 
+/* Zero the scratch registers, and then a1 bytes of stack, as on Arm. A back end in C uses it too. */
+__asm__(
+    "p256_begin p256_internal_push_zeros      \n"
+    ".Lp256_clear:                            \n"
+    "   rv_zero a4, a5, a6, a7, t0, t1, t2, t3, t4, t5, t6 \n"
+    "   mv      a3, sp                        \n" /* only a debugger reads this */
+    "   .if     .Lp256_cfi                    \n"
+    "   .cfi_def_cfa_register a3              \n"
+    "   .endif                                \n"
+    "   mv      a2, a1                        \n"
+    "1: addi    sp, sp, -16                   \n"
+    "   .irp    at, 12, 8, 4, 0               \n"
+    "   sw      a4, \\at(sp)                  \n"
+    "   .endr                                 \n"
+    "   addi    a1, a1, -16                   \n"
+    "   bnez    a1, 1b                        \n"
+    "   add     sp, sp, a2                    \n"
+    "   ret                                   \n" /* with status still in a0 */
+    "p256_end p256_internal_push_zeros        \n"
+    P256_EACH_CLEARING(P256_CLEARING_ON_RV32)
+);
+
+#endif /* P256_ASSEMBLY is RISCV */
+
+#if P256_LANGUAGE == P256_LANGUAGE_RISCV
+
+__asm__(
     /* reg = the address of the slot whose number is at this bit of a4. */
     ".macro rv_slot reg, bit                  \n"
     "   srli    \\reg, a4, \\bit              \n"

@@ -134,13 +134,41 @@ int p256_public_from_private(uint8_t pub[64], const uint8_t priv[32]);
 #define P256_GNU_C 0
 #endif
 
-/* A function that keeps its own frame and its own name in the object code. */
+#if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
+#define P256_CORTEX_M 1
+#else
+#define P256_CORTEX_M 0
+#endif
+
+/* Under GCC and Clang, a function that is never inlined, and keeps its name in the object code. */
 #if !P256_GNU_C
 #define P256_NOINLINE
 #elif defined(__clang__)
 #define P256_NOINLINE __attribute__((noinline))
 #else
 #define P256_NOINLINE __attribute__((noinline, noclone))
+#endif
+
+/*
+ * P256_APART(linkage, result, name, (parameters)) starts the definition of a function that has a
+ * stack frame of its own under any compiler, as clearing the stack requires. linkage is `static`,
+ * or P256_SHARED for a function that a header declares under P256_APART_NAME(name).
+ *
+ * Other compilers have no common way to forbid inlining. There the function gets another name, and
+ * `name` is a volatile pointer to it, whose value the compiler may not assume.
+ */
+#define P256_SHARED
+#if P256_GNU_C
+#define P256_APART_NAME(name) name
+#define P256_APART(linkage, result, name, parameters) linkage P256_NOINLINE result name parameters
+#else
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define P256_APART_NAME(name) (*const volatile name)
+#define P256_APART(linkage, result, name, parameters)               \
+    static result name##_apart parameters;                          \
+    linkage result P256_APART_NAME(name) parameters = name##_apart; \
+    static result name##_apart parameters
+/* NOLINTEND(bugprone-macro-parentheses) */
 #endif
 
 #ifdef P256_YIELD
@@ -189,13 +217,32 @@ static inline uint32_t sign_mask(uint32_t x)
  * Returns verdict, which is 0 or 1, and from here on public. Every build keeps
  * the call, so that an audit can find it in the binary that ships.
  */
-uint32_t p256_internal_declassify(uint32_t verdict);
+extern uint32_t P256_APART_NAME(p256_internal_declassify)(uint32_t verdict);
 
 /* Set size bytes to zero, even if they are never read again. */
 void p256_internal_wipe(void *buffer, size_t size);
 
 /* Wipe size bytes of out, unless status is P256_SUCCESS. Returns status. */
 int p256_internal_zero_on_error(int status, uint8_t *out, size_t size);
+
+/*
+ * Each of these zeroes the stack below its caller, and returns status. In assembly they also zero
+ * the scratch registers. They differ in how many bytes of arrays they allow for, as the section
+ * "Clearing the stack" of p256-m.c lists.
+ *
+ * A public function leaves all work on secrets to P256_APART functions, and then calls the first
+ * of these that covers their arrays. There are two more rules:
+ *
+ * - Those functions wipe their own arrays with p256_internal_wipe(), because a clearing that is
+ *   written in C skips the padding at the top of its frame.
+ * - A function that calls a clearing, even through another public function, must not load a secret
+ *   itself. The secret might stay in a register, which an interrupt would save below the clearing.
+ */
+extern int P256_APART_NAME(p256_internal_clear_check)(int status);
+extern int P256_APART_NAME(p256_internal_clear_hash)(int status);
+extern int P256_APART_NAME(p256_internal_clear_keygen)(int status);
+extern int P256_APART_NAME(p256_internal_clear_sign)(int status);
+extern int P256_APART_NAME(p256_internal_clear_ecdh)(int status);
 
 /* ---- Numbers ---- */
 
@@ -224,8 +271,9 @@ enum {
     P1Y = 11 * LIMBS,
     RR = 12 * LIMBS, /* 2^512 mod p */
     WORKSPACE_LIMBS = 13 * LIMBS,
-    /* Multiples of G take nine slots. A tenth is spare, so that no workspace ends in a secret. */
-    BASE_WORKSPACE_LIMBS = 10 * LIMBS
+    BASE_WORKSPACE_LIMBS = 9 * LIMBS, /* enough for a multiple of G */
+    /* To multiply a point, P256_FAST puts a table of four points after the first eight slots. */
+    FAST_WORKSPACE_LIMBS = 8 * LIMBS + 4 * 2 * TOP
 };
 
 struct modulus {
@@ -327,8 +375,9 @@ static inline int is_factor_var(int32_t factor, unsigned bits)
 /* An operand is the number of its slot, in four bits. Any other offset does not compile. */
 #define P256_OPERATION(kind, z, x, y) \
     (uint16_t)((kind) | P256_OPERAND(z) << 8 | P256_OPERAND(x) << 4 | P256_OPERAND(y))
-#define P256_OPERAND(slot) \
-    ((slot) / LIMBS * sizeof(char[(slot) % LIMBS == 0 && (unsigned)(slot) < 16 * LIMBS ? 1 : -1]))
+#define P256_OPERAND(slot)      \
+    ((unsigned)(slot) / LIMBS * \
+     sizeof(char[(unsigned)(slot) % LIMBS == 0 && (unsigned)(slot) < 16 * LIMBS ? 1 : -1]))
 
 /*
  * Start a workspace afresh, with P1 = the point pub, RR set, x^3 - 3x + b in T2, and every top
@@ -339,11 +388,7 @@ uint32_t p256_internal_point_load(uint32_t *w, const uint8_t pub[64]);
 /* ---- What a back end supplies ---- */
 
 /*
- * p256-m.c chooses one of these, and defines for itself and for fast/:
- *
- *   P256_BACKEND       the choice
- *   P256_LANGUAGE      what it is written in
- *   P256_PRODUCT_BITS  64 if it may multiply 32 by 32 bits, or 32 if only 16 by 16
+ * p256-m.c sets P256_BACKEND to one of these.
  *
  * Assembly is written with the assembler's macros. A routine stands between
  * `p256_begin name` and `p256_end name`. A back end's files in fast/ may use the
@@ -360,6 +405,18 @@ uint32_t p256_internal_point_load(uint32_t *w, const uint8_t pub[64]);
 #define P256_LANGUAGE_C 1
 #define P256_LANGUAGE_ARM 2
 #define P256_LANGUAGE_RISCV 3
+
+/* What the back end's kernels are written in. */
+#define P256_LANGUAGE                                                                       \
+    (P256_BACKEND == P256_BACKEND_C16 || P256_BACKEND == P256_BACKEND_C64 ? P256_LANGUAGE_C \
+                                                                          : P256_ASSEMBLY)
+
+/* 64 if the back end may multiply 32 by 32 bits, or 32 if only 16 by 16. */
+#define P256_PRODUCT_BITS                                                        \
+    (P256_BACKEND == P256_BACKEND_UMAAL || P256_BACKEND == P256_BACKEND_MULHU || \
+             P256_BACKEND == P256_BACKEND_C64                                    \
+         ? 64                                                                    \
+         : 32)
 
 /* So that no sum of a product and two limbs, or two halves, overflows. extras/ takes 14. */
 #define P256_FACTOR_BITS (P256_PRODUCT_BITS == 64 ? 26 : 14)
@@ -392,23 +449,18 @@ uint32_t p256_field_combine(uint32_t z[TOP], const uint32_t x[TOP], const uint32
  */
 void p256_field_reduce(uint32_t z[TOP], uint32_t digits[4 * TOP]);
 
-/*
- * Zero the stack below the caller, as deep as ECDH goes,
- * and in assembly the scratch registers too. Returns status.
- */
-int p256_internal_clear_stack(int status);
-
 /* ---- What a profile supplies: layers 3 to 5 of p256-m.c, or fast/ ---- */
 
 /*
  * z = z / y mod m, in [0, m), or 0 if y is 0. y is the slot after z, and in [0, m).
  * Both top limbs are ignored. May destroy y and the four slots after it.
  */
-void p256_internal_divide(uint32_t *z, const struct modulus *m);
+extern void P256_APART_NAME(p256_internal_divide)(uint32_t *z, const struct modulus *m);
 
 /*
  * (X1, Y1) = SCALAR * P1, plain and affine, for SCALAR in [1, n-1] and a point that
  * p256_internal_point_load() has just accepted. X1's top limb is 0. May destroy any slot.
+ * w needs FAST_WORKSPACE_LIMBS, unless p256-m.c is known to be built without P256_FAST.
  */
 void p256_internal_multiply_point(uint32_t *w);
 
@@ -419,10 +471,11 @@ void p256_internal_multiply_point(uint32_t *w);
 /*
  * As p256_ecdsa_sign(), for priv and nonce in [1, n-1]. Returns P256_SUCCESS, or
  * P256_RANDOM_FAILED with sig unchanged if r or s is 0. sig may be any input.
- * The caller must clear the stack.
+ * The caller must call p256_internal_clear_sign().
  */
-int p256_internal_sign(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash, size_t hlen,
-                       const uint8_t nonce[32]);
+extern int P256_APART_NAME(p256_internal_sign)(uint8_t sig[64], const uint8_t priv[32],
+                                               const uint8_t *hash, size_t hlen,
+                                               const uint8_t nonce[32]);
 
 #ifdef __cplusplus
 }

@@ -75,7 +75,7 @@ struct formula_case {
 #define JUNK 0xa5a5a5a5U
 
 static const uint32_t zero[LIMBS] = {0};
-static uint32_t w[WORKSPACE_LIMBS];
+static uint32_t w[P256_POINT_BYTES / 4];
 
 /* Fill the workspace with junk, on which no result may depend. */
 static void workspace_reset(void)
@@ -432,7 +432,7 @@ static void check_divide(const struct division_case *c, const struct modulus *m,
     p256_internal_divide(w + Z1, m);
     CHECK(holds(Z1, quotient) && w[Z1 + TOP] == 0);
     CHECK(bytes_are(w, (uint8_t)JUNK, Z1 * sizeof *w));
-    CHECK(bytes_are(w + P3Y, (uint8_t)JUNK, (WORKSPACE_LIMBS - P3Y) * sizeof *w));
+    CHECK(bytes_are(w + P3Y, (uint8_t)JUNK, sizeof w - P3Y * sizeof *w));
 }
 
 static void test_divide(void)
@@ -463,13 +463,15 @@ static void test_products_modulo_n(void)
 }
 
 /*
- * 6. Public functions: what test-closedbox.c cannot reach
+ * 6 and 7. Clearing, and public functions: what test-closedbox.c cannot reach
  */
 
-static void test_clear_stack_returns_its_status(void)
+#define CHECK_CLEARING(name, arrays) CHECK(name(status) == status);
+
+static void test_each_clearing_returns_its_status(void)
 {
     for (int status = P256_INVALID_SIGNATURE; status <= P256_SUCCESS; status++) {
-        CHECK(p256_internal_clear_stack(status) == status);
+        P256_EACH_CLEARING(CHECK_CLEARING)
     }
 }
 
@@ -512,7 +514,7 @@ int main(void)
     RUN(test_divide);
     RUN(test_products_modulo_n);
 
-    RUN(test_clear_stack_returns_its_status);
+    RUN(test_each_clearing_returns_its_status);
     RUN(test_signature_over_its_nonce);
     return test_finish();
 }

@@ -48,7 +48,7 @@ struct checked_runs {
  *
  * The verdict is public: without a fault the runs agree, whatever the secrets.
  */
-static P256_NOINLINE int checked_conclude(struct checked_runs *runs, uint8_t *out, size_t size)
+P256_APART(static, int, checked_conclude, (struct checked_runs * runs, uint8_t *out, size_t size))
 {
     if (runs->first_status != runs->status || !p256_bytes_match(runs->first, out, size)) {
         runs->status = P256_FAULT_DETECTED;
@@ -65,8 +65,8 @@ static P256_NOINLINE int checked_conclude(struct checked_runs *runs, uint8_t *ou
  * the runs, and return a 0 that it found there.
  */
 
-static P256_NOINLINE int checked_ecdh(uint8_t secret[32], const uint8_t priv[32],
-                                      const uint8_t pub[64])
+P256_APART(static, int, checked_ecdh,
+           (uint8_t secret[32], const uint8_t priv[32], const uint8_t pub[64]))
 {
     uint8_t *const volatile secret2 = secret;
     const uint8_t *const volatile priv2 = priv;
@@ -80,8 +80,8 @@ static P256_NOINLINE int checked_ecdh(uint8_t secret[32], const uint8_t priv[32]
     return status | runs.status;
 }
 
-static P256_NOINLINE int checked_sign(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash,
-                                      size_t hlen)
+P256_APART(static, int, checked_sign,
+           (uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash, size_t hlen))
 {
     uint8_t *const volatile sig2 = sig;
     const uint8_t *const volatile priv2 = priv;
@@ -99,11 +99,11 @@ static P256_NOINLINE int checked_sign(uint8_t sig[64], const uint8_t priv[32], c
 int p256_ecdh_shared_secret_checked(uint8_t secret[32], const uint8_t priv[32],
                                     const uint8_t pub[64])
 {
-    return p256_internal_clear_stack(checked_ecdh(secret, priv, pub));
+    return p256_internal_clear_hash(checked_ecdh(secret, priv, pub));
 }
 
 int p256_ecdsa_sign_deterministic_checked(uint8_t sig[64], const uint8_t priv[32],
                                           const uint8_t *hash, size_t hlen)
 {
-    return p256_internal_clear_stack(checked_sign(sig, priv, hash, hlen));
+    return p256_internal_clear_hash(checked_sign(sig, priv, hash, hlen));
 }

@@ -17,8 +17,8 @@ static int too_long_for_drbg(size_t len)
 }
 
 /* Stir in entropy, of at least least_len bytes, and extra. An error leaves ctx unchanged. */
-static P256_NOINLINE int take_entropy(p256_drbg_context *ctx, const struct p256_drbg_data *data,
-                                      size_t least_len)
+P256_APART(static, int, take_entropy,
+           (p256_drbg_context * ctx, const struct p256_drbg_data *data, size_t least_len))
 {
     if (data->first_len < least_len || too_long_for_drbg(data->first_len) ||
         too_long_for_drbg(data->second_len)) {
@@ -34,8 +34,9 @@ static P256_NOINLINE int take_entropy(p256_drbg_context *ctx, const struct p256_
 }
 
 /* The work of p256_drbg_generate(). An error leaves ctx and out unchanged. */
-static P256_NOINLINE int serve_request(p256_drbg_context *ctx, uint8_t *out, size_t out_len,
-                                       const struct p256_drbg_data *additional)
+P256_APART(static, int, serve_request,
+           (p256_drbg_context * ctx, uint8_t *out, size_t out_len,
+            const struct p256_drbg_data *additional))
 {
     if (ctx->seeded != seeded_mark) {
         return P256_RANDOM_FAILED;
@@ -71,7 +72,7 @@ int p256_drbg_init(p256_drbg_context *ctx, const uint8_t *seed, size_t seed_len,
 
     const int status = take_entropy(ctx, &data, P256_DRBG_MIN_SEED);
 
-    return p256_internal_clear_stack(
+    return p256_internal_clear_ecdh(
         p256_internal_zero_on_error(status, (uint8_t *)ctx, sizeof *ctx));
 }
 
@@ -83,7 +84,7 @@ int p256_drbg_reseed(p256_drbg_context *ctx, const uint8_t *entropy, size_t entr
     if (ctx->seeded != seeded_mark) {
         return P256_RANDOM_FAILED;
     }
-    return p256_internal_clear_stack(take_entropy(ctx, &data, P256_DRBG_MIN_ENTROPY));
+    return p256_internal_clear_ecdh(take_entropy(ctx, &data, P256_DRBG_MIN_ENTROPY));
 }
 
 int p256_drbg_generate(p256_drbg_context *ctx, uint8_t *out, size_t out_len,
@@ -92,5 +93,5 @@ int p256_drbg_generate(p256_drbg_context *ctx, uint8_t *out, size_t out_len,
     const struct p256_drbg_data data = {additional, additional_len, NULL, 0};
     const int status = serve_request(ctx, out, out_len, &data);
 
-    return p256_internal_clear_stack(p256_bytes_zero_on_error(status, out, out_len));
+    return p256_internal_clear_ecdh(p256_bytes_zero_on_error(status, out, out_len));
 }

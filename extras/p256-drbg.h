@@ -6,7 +6,7 @@
  * static code in a header, so that signing links without p256-drbg.c.
  *
  * These touch K and V alone. They leave secrets on the stack: the caller must
- * call p256_internal_clear_stack().
+ * call p256_internal_clear_ecdh().
  */
 #ifndef P256_DRBG_H
 #define P256_DRBG_H
@@ -26,8 +26,9 @@ struct p256_drbg_data {
  *
  * Not inlined, so that its buffers are off the stack while the core signs.
  */
-static P256_NOINLINE void p256_drbg_mac(uint8_t out[32], const p256_drbg_context *ctx,
-                                        uint8_t separator, const struct p256_drbg_data *data)
+P256_APART(static, void, p256_drbg_mac,
+           (uint8_t out[32], const p256_drbg_context *ctx, uint8_t separator,
+            const struct p256_drbg_data *data))
 {
     p256_sha256_context hash;
 

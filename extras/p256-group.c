@@ -2,20 +2,19 @@
 /*
  * Arithmetic on points and scalars, all of which are secret.
  *
- * As in the core, each public function leaves the work to a P256_NOINLINE worker and then clears
- * the stack. No worker goes deeper than ECDH's, which is as far as the clearing reaches.
+ * As in the core, each public function leaves the work to a P256_APART function, and then clears
+ * the stack.
  */
 #include "p256-bytes.h"
 #include "p256-extras.h"
 
-/* ---- Points ---- */
+/* ---- Points: each function works in a workspace w, which its caller must wipe ---- */
 
 /* out = k point, for k in [1, n-1]. Returns P256_SUCCESS or P256_INVALID_PUBKEY. */
-static P256_NOINLINE int point_product(uint8_t out[64], const uint8_t k[32],
-                                       const uint8_t point[64])
+P256_APART(static, int, point_product,
+           (uint8_t out[64], const uint8_t k[32], const uint8_t point[64],
+            uint32_t w[FAST_WORKSPACE_LIMBS]))
 {
-    uint32_t w[WORKSPACE_LIMBS];
-
     if (!p256_internal_declassify(p256_internal_point_load(w, point))) {
         return P256_INVALID_PUBKEY;
     }
@@ -26,20 +25,19 @@ static P256_NOINLINE int point_product(uint8_t out[64], const uint8_t k[32],
     return P256_SUCCESS;
 }
 
-/*
- * The slots of a sum A + B, which hold plain numbers. The division may destroy the first six.
- * They are macros since a formula divides them by LIMBS, and C++20 warns of mixed enumerations.
- */
-#define SUM_RISE (0 * LIMBS) /* the slope is rise / run */
-#define SUM_RUN (1 * LIMBS)
-#define SUM_TANGENT_RISE (2 * LIMBS)
-#define SUM_TANGENT_RUN (3 * LIMBS)
-#define SUM_ONE (4 * LIMBS)
-#define SUM_AX (6 * LIMBS)
-#define SUM_AY (7 * LIMBS)
-#define SUM_BX (8 * LIMBS) /* B, which becomes the sum */
-#define SUM_BY (9 * LIMBS)
-#define SUM_FACTOR (10 * LIMBS) /* in Montgomery form, so that a MUL by it keeps a number plain */
+/* The slots of a sum A + B, which hold plain numbers. The division may destroy the first six. */
+enum {
+    SUM_RISE = 0 * LIMBS, /* the slope is rise / run */
+    SUM_RUN = 1 * LIMBS,
+    SUM_TANGENT_RISE = 2 * LIMBS,
+    SUM_TANGENT_RUN = 3 * LIMBS,
+    SUM_ONE = 4 * LIMBS,
+    SUM_AX = 6 * LIMBS,
+    SUM_AY = 7 * LIMBS,
+    SUM_BX = 8 * LIMBS, /* B, which becomes the sum */
+    SUM_BY = 9 * LIMBS,
+    SUM_FACTOR = 10 * LIMBS /* in Montgomery form, so that a MUL by it keeps a number plain */
+};
 
 /* clang-format off */
 /* The slopes of the chord through A and B, and of the tangent if they have the same x. */
@@ -72,9 +70,9 @@ static const uint16_t formula_sum[] = {
  * out = a + b. Returns P256_SUCCESS or P256_INVALID_PUBKEY. There is one verdict, so the time does
  * not tell which point was invalid, nor that from a sum at infinity.
  */
-static P256_NOINLINE int point_sum(uint8_t out[64], const uint8_t a[64], const uint8_t b[64])
+P256_APART(static, int, point_sum,
+           (uint8_t out[64], const uint8_t a[64], const uint8_t b[64], uint32_t w[WORKSPACE_LIMBS]))
 {
-    uint32_t w[WORKSPACE_LIMBS];
     uint32_t valid = p256_internal_point_load(w, a);
 
     valid &= p256_internal_point_load(w, b);
@@ -105,17 +103,6 @@ static P256_NOINLINE int point_sum(uint8_t out[64], const uint8_t a[64], const u
     return P256_SUCCESS;
 }
 
-#undef SUM_RISE
-#undef SUM_RUN
-#undef SUM_TANGENT_RISE
-#undef SUM_TANGENT_RUN
-#undef SUM_ONE
-#undef SUM_AX
-#undef SUM_AY
-#undef SUM_BX
-#undef SUM_BY
-#undef SUM_FACTOR
-
 /* out = -z mod m, for z in [0, m). Destroys z. */
 static void store_negative(uint8_t out[32], uint32_t z[LIMBS], const struct modulus *m)
 {
@@ -125,10 +112,9 @@ static void store_negative(uint8_t out[32], uint32_t z[LIMBS], const struct modu
 }
 
 /* out = -point. Returns P256_SUCCESS or P256_INVALID_PUBKEY. */
-static P256_NOINLINE int point_negative(uint8_t out[64], const uint8_t point[64])
+P256_APART(static, int, point_negative,
+           (uint8_t out[64], const uint8_t point[64], uint32_t w[WORKSPACE_LIMBS]))
 {
-    uint32_t w[WORKSPACE_LIMBS];
-
     if (!p256_internal_declassify(p256_internal_point_load(w, point))) {
         return P256_INVALID_PUBKEY;
     }
@@ -138,15 +124,10 @@ static P256_NOINLINE int point_negative(uint8_t out[64], const uint8_t point[64]
     return P256_SUCCESS;
 }
 
-/*
- * ---- Scalars ----
- *
- * These frames are so small that a number may lie under padding in the frame that clears it. So
- * each worker wipes its own.
- */
+/* ---- Scalars ---- */
 
 /* out = in mod n, by Horner's rule on the bytes. */
-static P256_NOINLINE void scalar_residue(uint8_t out[32], const uint8_t *in, size_t len)
+P256_APART(static, void, scalar_residue, (uint8_t out[32], const uint8_t *in, size_t len))
 {
     uint32_t z[LIMBS];
 
@@ -164,8 +145,8 @@ static P256_NOINLINE void scalar_residue(uint8_t out[32], const uint8_t *in, siz
 }
 
 /* out = a b + c mod n, by Horner's rule on b. Returns P256_SUCCESS or P256_INVALID_PRIVKEY. */
-static P256_NOINLINE int scalar_product_sum(uint8_t out[32], const uint8_t a[32],
-                                            const uint8_t b[32], const uint8_t c[32])
+P256_APART(static, int, scalar_product_sum,
+           (uint8_t out[32], const uint8_t a[32], const uint8_t b[32], const uint8_t c[32]))
 {
     uint32_t numbers[3 * LIMBS];
     uint32_t *const z = numbers, *const factor = z + LIMBS, *const addend = factor + LIMBS;
@@ -189,7 +170,7 @@ static P256_NOINLINE int scalar_product_sum(uint8_t out[32], const uint8_t a[32]
 }
 
 /* out = -a mod n. Returns P256_SUCCESS or P256_INVALID_PRIVKEY. */
-static P256_NOINLINE int scalar_negative(uint8_t out[32], const uint8_t a[32])
+P256_APART(static, int, scalar_negative, (uint8_t out[32], const uint8_t a[32]))
 {
     uint32_t z[LIMBS];
     const uint32_t valid = p256_internal_declassify(p256_limbs_load_below(z, a, &modulus_n));
@@ -202,67 +183,57 @@ static P256_NOINLINE int scalar_negative(uint8_t out[32], const uint8_t a[32])
 /* ---- Public functions ---- */
 
 /*
- * P256_APART(type, function) is that function, in a frame of its own. Where P256_NOINLINE is
- * empty, the call goes through a volatile pointer, which no compiler can inline.
+ * Return from a function on points: zero out on an error, clear the frames below, and wipe the
+ * limbs of w. The workspace is the caller's own, since no clearing allows for the larger of the two
+ * profiles' workspaces, and this file does not know the profile.
  */
-#if P256_GNU_C
-#define P256_APART(type, function) function
-#else
-typedef void group_function(void);
-typedef int group_clearing(int);
-typedef int group_unary(uint8_t *, const uint8_t *);
-typedef int group_binary(uint8_t *, const uint8_t *, const uint8_t *);
-typedef int group_ternary(uint8_t *, const uint8_t *, const uint8_t *, const uint8_t *);
-typedef void group_reduction(uint8_t *, const uint8_t *, size_t);
-
-static group_function *group_hide(group_function *function)
+static int point_finish(int status, uint8_t out[64], uint32_t *w, size_t limbs)
 {
-    group_function *volatile hidden = function;
-
-    return hidden;
+    (void)p256_internal_clear_check(0);
+    p256_internal_wipe(w, limbs * sizeof *w);
+    return p256_internal_zero_on_error(status, out, 64);
 }
-
-#define P256_APART(type, function) ((type *)group_hide((group_function *)(function)))
-#endif
-
-/* The way out of a public function: zero out on an error, clear the stack, and give status. */
-#define P256_GROUP_FINISH(status, out, size)              \
-    P256_APART(group_clearing, p256_internal_clear_stack) \
-    (p256_internal_zero_on_error(status, out, size))
 
 int p256_point_mul(uint8_t out[64], const uint8_t k[32], const uint8_t point[64])
 {
+    uint32_t w[FAST_WORKSPACE_LIMBS];
     int status = p256_validate_privkey(k);
 
     if (status == P256_SUCCESS) {
-        status = P256_APART(group_binary, point_product)(out, k, point);
+        status = point_product(out, k, point, w);
     }
-    return P256_GROUP_FINISH(status, out, 64);
+    return point_finish(status, out, w, FAST_WORKSPACE_LIMBS);
 }
 
 int p256_point_add(uint8_t out[64], const uint8_t a[64], const uint8_t b[64])
 {
-    return P256_GROUP_FINISH(P256_APART(group_binary, point_sum)(out, a, b), out, 64);
+    uint32_t w[WORKSPACE_LIMBS];
+
+    return point_finish(point_sum(out, a, b, w), out, w, WORKSPACE_LIMBS);
 }
 
 int p256_point_negate(uint8_t out[64], const uint8_t point[64])
 {
-    return P256_GROUP_FINISH(P256_APART(group_unary, point_negative)(out, point), out, 64);
+    uint32_t w[WORKSPACE_LIMBS];
+
+    return point_finish(point_negative(out, point, w), out, w, WORKSPACE_LIMBS);
 }
 
 void p256_scalar_reduce(uint8_t out[32], const uint8_t *in, size_t len)
 {
-    P256_APART(group_reduction, scalar_residue)(out, in, len);
-    (void)P256_APART(group_clearing, p256_internal_clear_stack)(P256_SUCCESS);
+    scalar_residue(out, in, len);
+    (void)p256_internal_clear_check(0);
 }
 
 int p256_scalar_muladd(uint8_t out[32], const uint8_t a[32], const uint8_t b[32],
                        const uint8_t c[32])
 {
-    return P256_GROUP_FINISH(P256_APART(group_ternary, scalar_product_sum)(out, a, b, c), out, 32);
+    const int status = scalar_product_sum(out, a, b, c);
+
+    return p256_internal_clear_hash(p256_internal_zero_on_error(status, out, 32));
 }
 
 int p256_scalar_negate(uint8_t out[32], const uint8_t a[32])
 {
-    return P256_GROUP_FINISH(P256_APART(group_unary, scalar_negative)(out, a), out, 32);
+    return p256_internal_clear_check(p256_internal_zero_on_error(scalar_negative(out, a), out, 32));
 }

@@ -10,7 +10,7 @@
  *
  * The verdict is public: a draw that fails is reported, and never used.
  */
-static P256_NOINLINE int draw_extra(uint8_t extra[32])
+P256_APART(static, int, draw_extra, (uint8_t extra[32]))
 {
     p256_bytes_fill(extra, 0, 32);
     if (p256_generate_random(extra, 32) != 0 || p256_bytes_are_zero(extra, 32)) {
@@ -31,6 +31,7 @@ int p256_ecdsa_sign_hedged(uint8_t sig[64], const uint8_t priv[32], const uint8_
     if (status == P256_SUCCESS) {
         status = p256_internal_sign_rfc6979(sig, priv, hash, hlen, extra);
     }
+    (void)p256_internal_clear_keygen(0); /* which reaches as deep as an RNG may go */
     p256_internal_wipe(extra, sizeof extra);
-    return p256_internal_clear_stack(p256_internal_zero_on_error(status, sig, 64));
+    return p256_internal_zero_on_error(status, sig, 64);
 }

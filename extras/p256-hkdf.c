@@ -3,6 +3,12 @@
 #include "p256-bytes.h"
 #include "p256-extras.h"
 
+/* As p256_bytes_copy(), but it leaves no byte in a register that its caller preserves. */
+P256_APART(static, void, copy_secret, (uint8_t * to, const uint8_t *from, size_t size))
+{
+    p256_bytes_copy(to, from, size);
+}
+
 /* An empty salt needs no case of its own: HMAC pads it to the zeros that the RFC asks for. */
 void p256_hkdf_sha256_extract(uint8_t prk[32], const uint8_t *salt, size_t salt_len,
                               const uint8_t *secret, size_t secret_len)
@@ -14,8 +20,9 @@ void p256_hkdf_sha256_extract(uint8_t prk[32], const uint8_t *salt, size_t salt_
  * out = T(1) || T(2) || ..., where T(i) = HMAC(key, T(i-1) || info || i), and T(0) is empty.
  * out does not overlap key. Returns P256_SUCCESS, or P256_INVALID_LENGTH with out zeroed.
  */
-static P256_NOINLINE int expand_blocks(uint8_t *out, size_t out_len, const uint8_t key[32],
-                                       const uint8_t *info, size_t info_len)
+P256_APART(static, int, expand_blocks,
+           (uint8_t * out, size_t out_len, const uint8_t key[32], const uint8_t *info,
+            size_t info_len))
 {
     p256_hmac_sha256_context ctx;
     uint8_t block[32], counter = 0;
@@ -32,25 +39,31 @@ static P256_NOINLINE int expand_blocks(uint8_t *out, size_t out_len, const uint8
         p256_hmac_sha256_update(&ctx, info, info_len);
         p256_hmac_sha256_update(&ctx, &counter, 1);
         p256_hmac_sha256_final(&ctx, block);
-        p256_bytes_copy(out + done, block, left < sizeof block ? left : sizeof block);
+        copy_secret(out + done, block, left < sizeof block ? left : sizeof block);
     }
+    p256_internal_wipe(block, sizeof block);
     return P256_SUCCESS;
 }
 
 /* The work of p256_hkdf_sha256_expand(), where out may be prk. */
-static P256_NOINLINE int expand_a_copy(uint8_t *out, size_t out_len, const uint8_t prk[32],
-                                       const uint8_t *info, size_t info_len)
+P256_APART(static, int, expand_a_copy,
+           (uint8_t * out, size_t out_len, const uint8_t prk[32], const uint8_t *info,
+            size_t info_len))
 {
     uint8_t key[32];
 
-    p256_bytes_copy(key, prk, sizeof key);
-    return expand_blocks(out, out_len, key, info, info_len);
+    copy_secret(key, prk, sizeof key);
+
+    const int status = expand_blocks(out, out_len, key, info, info_len);
+
+    p256_internal_wipe(key, sizeof key);
+    return status;
 }
 
 int p256_hkdf_sha256_expand(uint8_t *out, size_t out_len, const uint8_t prk[32],
                             const uint8_t *info, size_t info_len)
 {
-    return p256_internal_clear_stack(expand_a_copy(out, out_len, prk, info, info_len));
+    return p256_internal_clear_keygen(expand_a_copy(out, out_len, prk, info, info_len));
 }
 
 int p256_hkdf_sha256(uint8_t *out, size_t out_len, const uint8_t *salt, size_t salt_len,
@@ -62,6 +75,7 @@ int p256_hkdf_sha256(uint8_t *out, size_t out_len, const uint8_t *salt, size_t s
 
     const int status = expand_blocks(out, out_len, prk, info, info_len);
 
+    (void)p256_internal_clear_keygen(0);
     p256_internal_wipe(prk, sizeof prk);
-    return p256_internal_clear_stack(status);
+    return status;
 }

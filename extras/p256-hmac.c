@@ -8,8 +8,8 @@
 #include "p256-hmac.h"
 
 /* ctx->key = the key, hashed if it is longer than a block, and padded with zeros. */
-static P256_NOINLINE void start_mac(p256_hmac_sha256_context *ctx, const uint8_t *key,
-                                    size_t key_len)
+P256_APART(static, void, start_mac,
+           (p256_hmac_sha256_context * ctx, const uint8_t *key, size_t key_len))
 {
     p256_internal_wipe(ctx->key, sizeof ctx->key);
     if (key_len > sizeof ctx->key) {
@@ -22,7 +22,7 @@ static P256_NOINLINE void start_mac(p256_hmac_sha256_context *ctx, const uint8_t
     p256_hmac_begin(&ctx->hash, ctx->key, sizeof ctx->key);
 }
 
-static P256_NOINLINE void finish_mac(p256_hmac_sha256_context *ctx, uint8_t mac[32])
+P256_APART(static, void, finish_mac, (p256_hmac_sha256_context * ctx, uint8_t mac[32]))
 {
     p256_hmac_end(&ctx->hash, ctx->key, sizeof ctx->key, mac);
     p256_internal_wipe(ctx->key, sizeof ctx->key);
@@ -31,7 +31,7 @@ static P256_NOINLINE void finish_mac(p256_hmac_sha256_context *ctx, uint8_t mac[
 void p256_hmac_sha256_init(p256_hmac_sha256_context *ctx, const uint8_t *key, size_t key_len)
 {
     start_mac(ctx, key, key_len);
-    (void)p256_internal_clear_stack(0);
+    (void)p256_internal_clear_keygen(0);
 }
 
 void p256_hmac_sha256_update(p256_hmac_sha256_context *ctx, const uint8_t *data, size_t len)
@@ -42,7 +42,7 @@ void p256_hmac_sha256_update(p256_hmac_sha256_context *ctx, const uint8_t *data,
 void p256_hmac_sha256_final(p256_hmac_sha256_context *ctx, uint8_t mac[32])
 {
     finish_mac(ctx, mac);
-    (void)p256_internal_clear_stack(0);
+    (void)p256_internal_clear_keygen(0);
 }
 
 void p256_hmac_sha256(uint8_t mac[32], const uint8_t *key, size_t key_len, const uint8_t *data,

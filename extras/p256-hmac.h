@@ -7,12 +7,11 @@
  *
  * A MAC is p256_hmac_begin, any number of p256_internal_sha256_absorb, and
  * p256_hmac_end under the same key. They leave secrets on the stack: the caller
- * must call p256_internal_clear_stack().
+ * must call p256_internal_clear_keygen().
  */
 #ifndef P256_HMAC_H
 #define P256_HMAC_H
 
-#include "p256-bytes.h"
 #include "p256-sha256.h"
 
 enum { P256_HMAC_BLOCK = 64, P256_HMAC_INNER_PAD = 0x36, P256_HMAC_OUTER_PAD = 0x5c };

@@ -119,10 +119,12 @@ static P256_NOINLINE int encode_key(uint8_t *der, const struct key_form *form,
 }
 
 /* The work of p256_privkey_from_der(), for der of form->size bytes. An error leaves priv unset. */
-static P256_NOINLINE int read_key(uint8_t priv[32], const uint8_t *der, const struct key_form *form)
+P256_APART(static, int, read_key,
+           (uint8_t priv[32], const uint8_t *der, const struct key_form *form))
 {
     uint8_t expected[LARGEST_KEY_FORM];
     size_t key_at = form->size - 32U;
+    int status = P256_INVALID_PRIVKEY;
 
     if (form->has_curve) {
         key_at -= sizeof curve_field;
@@ -130,23 +132,23 @@ static P256_NOINLINE int read_key(uint8_t priv[32], const uint8_t *der, const st
     if (form->point_size > 0) {
         key_at -= POINT_FIELD_OVERHEAD + (size_t)form->point_size;
     }
-    if (encode_key(expected, form, der + key_at) != P256_SUCCESS ||
-        !p256_bytes_match(expected, der, form->size)) {
-        return P256_INVALID_PRIVKEY;
+    if (encode_key(expected, form, der + key_at) == P256_SUCCESS &&
+        p256_bytes_match(expected, der, form->size)) {
+        p256_bytes_copy(priv, expected + key_at, 32);
+        status = P256_SUCCESS;
     }
-    p256_bytes_copy(priv, expected + key_at, 32);
-    return P256_SUCCESS;
+    p256_internal_wipe(expected, sizeof expected);
+    return status;
 }
 
 /* The work of p256_privkey_to_der(). */
-static P256_NOINLINE int write_key(uint8_t der[138], const uint8_t priv[32])
+P256_APART(static, int, write_key, (uint8_t der[138], const uint8_t priv[32]))
 {
     uint8_t key[32];
 
     p256_bytes_copy(key, priv, sizeof key); /* since der may be priv */
     const int status = encode_key(der, &key_forms[0], key);
 
-    /* This frame is so small that the key may lie under padding in the frame that clears it. */
     p256_internal_wipe(key, sizeof key);
     return status;
 }
@@ -160,10 +162,10 @@ int p256_privkey_from_der(uint8_t priv[32], const uint8_t *der, size_t len)
             status = read_key(priv, der, &key_forms[i]);
         }
     }
-    return p256_internal_clear_stack(p256_internal_zero_on_error(status, priv, 32));
+    return p256_internal_clear_keygen(p256_internal_zero_on_error(status, priv, 32));
 }
 
 int p256_privkey_to_der(uint8_t der[138], const uint8_t priv[32])
 {
-    return p256_internal_clear_stack(p256_internal_zero_on_error(write_key(der, priv), der, 138));
+    return p256_internal_clear_keygen(p256_internal_zero_on_error(write_key(der, priv), der, 138));
 }

@@ -8,22 +8,25 @@
 enum { MOST_CANDIDATES = 8 };
 
 /*
- * h = the integer that ECDSA signs for this digest, in [0, n). The digest is public.
+ * seed = priv || h, where h is the integer that ECDSA signs for this digest, in [0, n).
  *
  * The nonce must follow this integer and not the digest's bytes: if 01 and 0100
  * shared a nonce, their two signatures would give the key away.
  */
-static P256_NOINLINE void reduce_digest(uint8_t h[32], const uint8_t *hash, size_t hlen)
+P256_APART(static, void, make_seed,
+           (uint8_t seed[64], const uint8_t priv[32], const uint8_t *hash, size_t hlen))
 {
     uint32_t e[LIMBS];
 
+    p256_bytes_copy(seed, priv, 32);
     p256_limbs_load(e, hash, hlen);
     p256_limbs_reduce(e, &modulus_n);
-    p256_limbs_store(h, e);
+    p256_limbs_store(seed + 32, e);
 }
 
-P256_NOINLINE int p256_internal_sign_rfc6979(uint8_t sig[64], const uint8_t priv[32],
-                                             const uint8_t *hash, size_t hlen, const uint8_t *extra)
+P256_APART(P256_SHARED, int, p256_internal_sign_rfc6979,
+           (uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash, size_t hlen,
+            const uint8_t *extra))
 {
     p256_drbg_context drbg;
     uint8_t seed[64];
@@ -31,8 +34,7 @@ P256_NOINLINE int p256_internal_sign_rfc6979(uint8_t sig[64], const uint8_t priv
     struct p256_drbg_data data = {seed, sizeof seed, extra, extra != NULL ? 32U : 0U};
     int status = P256_RANDOM_FAILED;
 
-    p256_bytes_copy(x, priv, 32);
-    reduce_digest(h, hash, hlen);
+    make_seed(seed, priv, hash, hlen);
     p256_drbg_reset(&drbg);
 
     /*
@@ -50,11 +52,11 @@ P256_NOINLINE int p256_internal_sign_rfc6979(uint8_t sig[64], const uint8_t priv
     }
 
     /*
-     * One clearing reaches only as deep as the core goes. So this one takes the
+     * No clearing reaches from the caller to the deepest frame. So this one takes the
      * frames below, and the caller's takes this frame. The wipes come last to
      * prevent a tail call, which would start the clearing too high.
      */
-    (void)p256_internal_clear_stack(0);
+    (void)p256_internal_clear_ecdh(0);
     p256_internal_wipe(&drbg, sizeof drbg);
     p256_internal_wipe(seed, sizeof seed);
     return status;
@@ -68,5 +70,5 @@ int p256_ecdsa_sign_deterministic(uint8_t sig[64], const uint8_t priv[32], const
     if (status == P256_SUCCESS) {
         status = p256_internal_sign_rfc6979(sig, priv, hash, hlen, NULL);
     }
-    return p256_internal_clear_stack(p256_internal_zero_on_error(status, sig, 64));
+    return p256_internal_clear_keygen(p256_internal_zero_on_error(status, sig, 64));
 }

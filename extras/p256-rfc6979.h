@@ -3,16 +3,17 @@
 #ifndef P256_RFC6979_H
 #define P256_RFC6979_H
 
-#include "p256-m.h"
+#include "p256-bytes.h"
 
 /*
  * As p256_ecdsa_sign_deterministic, for priv in [1, n-1], with the 32 bytes of
  * extra, unless that is NULL, as additional data (RFC 6979, section 3.6). An
  * error leaves sig unchanged.
  *
- * Leaves secrets on the stack: the caller must call p256_internal_clear_stack().
+ * Leaves secrets on the stack: the caller must call p256_internal_clear_keygen().
  */
-int p256_internal_sign_rfc6979(uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash,
-                               size_t hlen, const uint8_t *extra);
+extern int P256_APART_NAME(p256_internal_sign_rfc6979)(uint8_t sig[64], const uint8_t priv[32],
+                                                       const uint8_t *hash, size_t hlen,
+                                                       const uint8_t *extra);
 
 #endif /* P256_RFC6979_H */

@@ -9,12 +9,12 @@ void p256_wipe(void *buffer, size_t size)
 }
 
 /* The work of p256_compare(), in a frame that it clears. */
-static P256_NOINLINE int compare_secrets(const uint8_t *a, const uint8_t *b, size_t len)
+P256_APART(static, int, compare_secrets, (const uint8_t *a, const uint8_t *b, size_t len))
 {
     return p256_bytes_match(a, b, len) ? P256_SUCCESS : P256_INVALID_SIGNATURE;
 }
 
 int p256_compare(const uint8_t *a, const uint8_t *b, size_t len)
 {
-    return p256_internal_clear_stack(compare_secrets(a, b, len));
+    return p256_internal_clear_check(compare_secrets(a, b, len));
 }

@@ -7,8 +7,6 @@
  */
 #include "p256-sha256.h"
 
-#include "p256-bytes.h"
-
 enum {
     SHA256_BLOCK_SIZE = 64,
     SHA256_LENGTH_AT = 56 /* where the last block holds the message's length */
@@ -155,8 +153,8 @@ static P256_NOINLINE void sha256_compress(p256_sha256_context *ctx, const uint8_
 }
 
 /* Whole blocks are read in place. Any other byte is shifted into its word, which is big-endian. */
-P256_NOINLINE void p256_internal_sha256_absorb(p256_sha256_context *ctx, const uint8_t *data,
-                                               size_t len)
+P256_APART(P256_SHARED, void, p256_internal_sha256_absorb,
+           (p256_sha256_context * ctx, const uint8_t *data, size_t len))
 {
     unsigned used = (unsigned)ctx->length % SHA256_BLOCK_SIZE;
 
@@ -177,7 +175,8 @@ P256_NOINLINE void p256_internal_sha256_absorb(p256_sha256_context *ctx, const u
     }
 }
 
-P256_NOINLINE void p256_internal_sha256_finish(p256_sha256_context *ctx, uint8_t digest[32])
+P256_APART(P256_SHARED, void, p256_internal_sha256_finish,
+           (p256_sha256_context * ctx, uint8_t digest[32]))
 {
     /* In halves, since a 64-bit shift may call the compiler's runtime. */
     const uint32_t high = (uint32_t)(ctx->length >> 32), low = (uint32_t)ctx->length;
@@ -197,16 +196,6 @@ P256_NOINLINE void p256_internal_sha256_finish(p256_sha256_context *ctx, uint8_t
     p256_internal_wipe(ctx, sizeof *ctx);
 }
 
-/* The work of p256_sha256(). */
-static P256_NOINLINE void sha256_whole(uint8_t digest[32], const uint8_t *data, size_t len)
-{
-    p256_sha256_context ctx;
-
-    p256_sha256_init(&ctx);
-    p256_internal_sha256_absorb(&ctx, data, len);
-    p256_internal_sha256_finish(&ctx, digest);
-}
-
 void p256_sha256_init(p256_sha256_context *ctx)
 {
     p256_internal_wipe(ctx, sizeof *ctx);
@@ -216,17 +205,20 @@ void p256_sha256_init(p256_sha256_context *ctx)
 void p256_sha256_update(p256_sha256_context *ctx, const uint8_t *data, size_t len)
 {
     p256_internal_sha256_absorb(ctx, data, len);
-    (void)p256_internal_clear_stack(0);
+    (void)p256_internal_clear_hash(0);
 }
 
 void p256_sha256_final(p256_sha256_context *ctx, uint8_t digest[32])
 {
     p256_internal_sha256_finish(ctx, digest);
-    (void)p256_internal_clear_stack(0);
+    (void)p256_internal_clear_hash(0);
 }
 
 void p256_sha256(uint8_t digest[32], const uint8_t *data, size_t len)
 {
-    sha256_whole(digest, data, len);
-    (void)p256_internal_clear_stack(0);
+    p256_sha256_context ctx;
+
+    p256_sha256_init(&ctx);
+    p256_sha256_update(&ctx, data, len);
+    p256_sha256_final(&ctx, digest);
 }

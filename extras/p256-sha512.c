@@ -155,7 +155,8 @@ static P256_NOINLINE void sha512_compress(p256_sha512_context *ctx)
 }
 
 /* As p256_sha512_update. Each byte is shifted into its half, which makes the half big-endian. */
-static P256_NOINLINE void sha512_absorb(p256_sha512_context *ctx, const uint8_t *data, size_t len)
+P256_APART(static, void, sha512_absorb,
+           (p256_sha512_context * ctx, const uint8_t *data, size_t len))
 {
     unsigned used = (unsigned)ctx->length % SHA512_BLOCK_SIZE;
 
@@ -170,7 +171,7 @@ static P256_NOINLINE void sha512_absorb(p256_sha512_context *ctx, const uint8_t 
 }
 
 /* As p256_sha512_final, but it writes only the first size bytes of the digest. */
-static P256_NOINLINE void sha512_finish(p256_sha512_context *ctx, uint8_t *digest, unsigned size)
+P256_APART(static, void, sha512_finish, (p256_sha512_context * ctx, uint8_t *digest, unsigned size))
 {
     const uint32_t high = (uint32_t)(ctx->length >> 32), low = (uint32_t)ctx->length;
     uint8_t padding = 0x80;
@@ -200,13 +201,13 @@ void p256_sha512_init(p256_sha512_context *ctx)
 void p256_sha512_update(p256_sha512_context *ctx, const uint8_t *data, size_t len)
 {
     sha512_absorb(ctx, data, len);
-    (void)p256_internal_clear_stack(0);
+    (void)p256_internal_clear_keygen(0);
 }
 
 void p256_sha512_final(p256_sha512_context *ctx, uint8_t digest[64])
 {
     sha512_finish(ctx, digest, 64);
-    (void)p256_internal_clear_stack(0);
+    (void)p256_internal_clear_keygen(0);
 }
 
 void p256_sha512(uint8_t digest[64], const uint8_t *data, size_t len)
@@ -232,7 +233,7 @@ void p256_sha384_update(p256_sha512_context *ctx, const uint8_t *data, size_t le
 void p256_sha384_final(p256_sha512_context *ctx, uint8_t digest[48])
 {
     sha512_finish(ctx, digest, 48);
-    (void)p256_internal_clear_stack(0);
+    (void)p256_internal_clear_keygen(0);
 }
 
 void p256_sha384(uint8_t digest[48], const uint8_t *data, size_t len)

@@ -17,17 +17,24 @@
  */
 enum { DIVSTEPS = 600 };
 
+typedef char p256_digits_fill_a_slot[DIGITS * sizeof(digit_t) == LIMBS * sizeof(uint32_t) ? 1 : -1];
+
 /* The 32 bits of x from bit `at` up, for at < 256. */
 static P256_NOINLINE uint32_t limbs_bits(const uint32_t x[LIMBS], unsigned at)
 {
     return x[at / 32] >> (at % 32) | x[at / 32 + 1] << 1 << (~at % 32);
 }
 
-/* Of the slots after z, this one changes only y's top limb. */
-P256_NOINLINE void p256_internal_divide(uint32_t *z, const struct modulus *m)
+/*
+ * Two slots hold a pair of numbers in digits. This function reads and writes those four slots as
+ * digits only, and P256_APART keeps a compiler without P256_MAY_ALIAS from moving a caller's use of
+ * them into it.
+ */
+P256_APART(P256_SHARED, void, p256_internal_divide, (uint32_t * z, const struct modulus *m))
 {
     uint32_t *const y = z + LIMBS;
-    digit_t fg[DIGITS][2], de[DIGITS][2], modulus[DIGITS];
+    digit_t(*const fg)[2] = (digit_t(*)[2])(y + LIMBS), (*const de)[2] = fg + DIGITS;
+    digit_t modulus[DIGITS];
     int32_t matrix[4];
     uint32_t zeta = 0xffffffff;
 

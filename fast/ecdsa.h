@@ -39,36 +39,38 @@ static P256_NOINLINE void scalar_multiply(uint32_t z[LIMBS], const uint32_t x[LI
 
 /* ---- Verification, in variable time ---- */
 
-/* Verification's scalars take two of the slots that the formulas leave alone. */
-enum { U1 = P3X, U2 = P3Y };
-
-/* A term (2 digit + 1) 2^bit of a number's width-5 non-adjacent form. */
+/* One term (2 digit + 1) 2^bit of a number, and the bit at which the search for the next starts. */
 struct term {
-    int16_t bit, digit;
+    int bit, scan;
+    int32_t digit;
 };
 
-/* Terms are at least five bits apart, and end at bit 256. */
-enum { MOST_TERMS = 52 };
-
-/* Write k in [1, n-1] as a sum of terms, the lowest first. Returns how many. */
-static P256_NOINLINE unsigned wnaf_var(struct term terms[MOST_TERMS], const uint32_t k[LIMBS])
+/*
+ * Move on to the next lower term of k, which is in [1, n-1]. Start with term->scan = 256. The
+ * digit is in [-4, 4), and the bit is lower than the one before, or -1 if no term is left.
+ *
+ * This is a sliding window on Booth's form of k: the sum of (k(i - 1) - k(i)) 2^i, where k(i) is
+ * bit i of k, or 0 if i < 0. A window starts at the next i whose coefficient is not 0, and takes
+ * four coefficients. Read k(i) to k(i - 4) as a signed number v: then the four add up to
+ * (v + 1) >> 1 times 2^(i - 3), which is from 4 to 8 in size.
+ */
+static P256_NOINLINE void next_term_var(struct term *term, const uint32_t k[LIMBS])
 {
-    unsigned count = 0;
-    uint32_t carry = 0;
+    for (int i = term->scan; i >= 0; i--) {
+        const uint32_t bits = i >= 4 ? limbs_bits(k, (unsigned)i - 4) : k[0] << (4 - i);
 
-    /* What is left to write is (k >> bit) + carry. */
-    for (unsigned bit = 0; bit <= 256; bit++) {
-        const uint32_t window = (bit < 256 ? limbs_bits(k, bit) % 32 : 0) + carry;
+        if ((bits ^ bits >> 1) & 8) { /* k(i) differs from k(i - 1) */
+            int32_t sum = (((int32_t)(bits << 27) >> 27) + 1) >> 1;
 
-        if (window & 1) {
-            carry = window >> 4;
-            terms[count].bit = (int16_t)bit;
-            terms[count].digit = (int16_t)((int)(window >> 1) - 16 * (int)carry);
-            count++;
-            bit += 4;
+            for (term->bit = i - 3; (sum & 1) == 0; term->bit++) {
+                sum >>= 1;
+            }
+            term->digit = sum >> 1;
+            term->scan = i - 4;
+            return;
         }
     }
-    return count;
+    term->bit = -1;
 }
 
 /* 1 if x = y, in eight limbs, else 0. */
@@ -102,35 +104,29 @@ static P256_NOINLINE void point_add_var(uint32_t *w, const uint32_t *table, uint
 }
 
 /*
- * Q = U1 G + U2 P, for U1 in [0, n), U2 in [1, n-1] and the odd multiples of P. Destroys U1.
+ * Q = SCALAR G + u2 P, for SCALAR in [0, n), u2 in [1, n-1] and the table of P. Destroys SCALAR.
  *
- * The terms of U2 and the columns of U1's comb share one run of doublings.
+ * The terms of u2 and the columns of SCALAR's comb share one run of doublings.
  */
-static P256_NOINLINE void multiply_twice_var(uint32_t *w, const uint32_t *table)
+static P256_NOINLINE void multiply_twice_var(uint32_t *w, const uint32_t u2[LIMBS])
 {
-    struct term terms[MOST_TERMS];
-    unsigned count = wnaf_var(terms, w + U2);
-    int bit = terms[count - 1].bit;
+    struct term term;
 
-    scalar_recode(w + U1, COMB_TEETH * COMB_SPACING);
+    term.scan = 256;
+    next_term_var(&term, u2);
+    scalar_recode(w + SCALAR, COMB_TEETH * COMB_SPACING);
     p256_limbs_clear(w + Z1);
-    /* Above the comb, go from term to term. */
-    while (bit >= COMB_COLUMNS) {
-        point_add_var(w, table, (uint32_t)terms[--count].digit);
-        const int next = count > 0 ? terms[count - 1].bit : 0;
-
-        do {
-            point_double(w);
-        } while (--bit > next && bit >= COMB_COLUMNS);
-    }
-    for (unsigned column = COMB_COLUMNS - 1;; column--) {
-        if (count > 0 && terms[count - 1].bit == (int)column) {
-            point_add_var(w, table, (uint32_t)terms[--count].digit);
+    for (int bit = term.bit < COMB_COLUMNS ? COMB_COLUMNS - 1 : term.bit;; bit--) {
+        if (bit == term.bit) {
+            point_add_var(w, w + WINDOW_TABLE, (uint32_t)term.digit);
+            next_term_var(&term, u2);
         }
-        point_add_var(w, comb_table[0], comb_digit(w + U1, column));
-        point_add_var(w, comb_table[1], comb_digit(w + U1, column + COMB_COLUMNS));
-        if (column == 0) {
-            return;
+        if (bit < COMB_COLUMNS) {
+            point_add_var(w, comb_table[0], comb_digit(w + SCALAR, (unsigned)bit));
+            point_add_var(w, comb_table[1], comb_digit(w + SCALAR, (unsigned)bit + COMB_COLUMNS));
+            if (bit == 0) {
+                return;
+            }
         }
         point_double(w);
     }
@@ -166,28 +162,29 @@ static P256_NOINLINE uint32_t x_matches_var(uint32_t *w)
     return 0;
 }
 
-/* U1 = e / s and U2 = r / s modulo n. */
-static P256_NOINLINE void signature_scalars(uint32_t *w, const uint8_t sig[64], const uint8_t *hash,
-                                            size_t hlen)
+/* SCALAR = e / s and u2 = r / s modulo n. Destroys X1 to T1. */
+static P256_NOINLINE void signature_scalars(uint32_t *w, uint32_t u2[LIMBS], const uint8_t sig[64],
+                                            const uint8_t *hash, size_t hlen)
 {
-    p256_limbs_clear(w + T1);
-    w[T1] = 1;
-    p256_limbs_load(w + T2, sig + 32, 32);
-    p256_internal_divide(w + T1, &modulus_n);
-    p256_limbs_load(w + T2, hash, hlen);
-    scalar_product(w + U1, w + T1, w + T2);
-    scalar_multiply(w + U2, w + T1, sig);
+    p256_limbs_clear(w + X1);
+    w[X1] = 1;
+    p256_limbs_load(w + Y1, sig + 32, 32);
+    p256_internal_divide(w + X1, &modulus_n);
+    p256_limbs_load(w + Y1, hash, hlen);
+    scalar_product(w + SCALAR, w + X1, w + Y1);
+    scalar_multiply(u2, w + X1, sig);
 }
 
 /* The x of (e / s) G + (r / s) P1 must be r modulo n. */
 static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const uint8_t *hash,
                                     size_t hlen)
 {
-    uint32_t table[WINDOW_ENTRIES * P256_ENTRY_LIMBS];
+    uint32_t u2[LIMBS];
 
-    odd_multiples(w, table);
-    signature_scalars(w, sig, hash, hlen);
-    multiply_twice_var(w, table);
+    window_add_up(w);
+    window_to_affine(w);
+    signature_scalars(w, u2, sig, hash, hlen);
+    multiply_twice_var(w, u2);
     p256_limbs_load(w + X2, sig, 32);
     return x_matches_var(w);
 }

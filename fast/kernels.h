@@ -30,12 +30,19 @@
 
 /*
  * The two slots at z = the point of a digit, which may be secret: every entry is read. count is 1,
- * 4, 8 or 16, and z is outside the table. The entry's y is in [1, p-1], so that p - y is reduced.
+ * 4 or 16, and z is outside the table. The entry's y is in [1, p-1], so that p - y is reduced.
  */
 P256_KERNEL void p256_internal_select(uint32_t *z, const uint32_t *table, uint32_t count,
                                       uint32_t digit);
 
 /* ---- The kernels of divide.h ---- */
+
+/* The division keeps its digits in the workspace, which is an array of another type. */
+#if P256_GNU_C
+#define P256_MAY_ALIAS __attribute__((may_alias))
+#else
+#define P256_MAY_ALIAS
+#endif
 
 /* A product of two digits must fit the back end's products. */
 #if P256_PRODUCT_BITS == 64
@@ -44,7 +51,7 @@ typedef int32_t digit_t;
 typedef int64_t product_t;
 #elif P256_PRODUCT_BITS == 32
 enum { DIGIT_BITS = 15 };
-typedef int16_t digit_t;
+typedef int16_t P256_MAY_ALIAS digit_t;
 typedef int32_t product_t;
 #endif
 

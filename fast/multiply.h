@@ -23,44 +23,50 @@ static P256_NOINLINE void scalar_recode(uint32_t k[LIMBS], unsigned length)
 
 /* ---- The window ---- */
 
-/* The digit of the sum of s(at + i) 2^i for i < 4, in the table of odd multiples. */
+/* L is 258, which makes 86 digits. Bits 256 to 258 of k, its top limb, give the highest. */
+enum { WINDOW_LENGTH = 258 };
+
+/* The digit of the sum of s(at + i) 2^i for i < 3, in the table of odd multiples. at < 255. */
 static inline uint32_t window_digit(const uint32_t k[LIMBS], unsigned at)
 {
     return limbs_bits(k, at + 1) % (2 * WINDOW_ENTRIES) - WINDOW_ENTRIES;
 }
 
 /*
- * A step takes a P to 8a P, then to (8a + d) P, and last to (16a + d) P: the co-Z addition of 8a P
- * costs less than a fourth doubling. Here d is odd and |d| <= 15. Each 16a + d is k' / 16^j,
- * rounded to an odd number, so it is below n in size.
+ * Q = SCALAR * P, for SCALAR in [1, n-1] and the table of P. Destroys SCALAR.
  *
- * The first addition would fail if 8a + d or 8a - d were 0 mod n, and the second if d or 16a + d
+ * A step takes a P to 4a P, then to (4a + d) P, and last to (8a + d) P: the co-Z addition of 4a P
+ * costs less than a third doubling. Here d is odd and |d| <= 7. Each 8a + d is k' / 8^j, rounded
+ * to an odd number, so it is below n in size.
+ *
+ * The first addition would fail if 4a + d or 4a - d were 0 mod n, and the second if d or 8a + d
  * were. Each of the four is odd, and smaller than n in size. So none is.
  */
-P256_NOINLINE void p256_internal_multiply_point(uint32_t *w)
+static P256_NOINLINE void window_run(uint32_t *w)
 {
-    uint32_t table[WINDOW_ENTRIES * P256_ENTRY_LIMBS];
     uint32_t *const k = w + SCALAR;
-    uint32_t saved[TOP];
-    unsigned at = 256 - WINDOW_BITS;
+    unsigned at = WINDOW_LENGTH - WINDOW_BITS;
 
     P256_ASSERT(is_scalar_var(k));
-    field_copy(saved, k);
-    odd_multiples(w, table);
-    p256_limbs_copy(k, saved);
-    scalar_recode(k, 256);
+    scalar_recode(k, WINDOW_LENGTH);
 
-    p256_internal_select(w + X2, table, WINDOW_ENTRIES, window_digit(k, at));
+    p256_internal_select(w + X2, w + WINDOW_TABLE, WINDOW_ENTRIES, k[TOP] - WINDOW_ENTRIES);
     point_start(w);
     while (at > 0) {
         at -= WINDOW_BITS;
         point_double(w);
         point_double(w);
-        point_double(w);
-        p256_internal_select(w + X2, table, WINDOW_ENTRIES, window_digit(k, at));
+        p256_internal_select(w + X2, w + WINDOW_TABLE, WINDOW_ENTRIES, window_digit(k, at));
         point_add_affine(w);
         p256_internal_add(w);
     }
+}
+
+P256_NOINLINE void p256_internal_multiply_point(uint32_t *w)
+{
+    window_add_up(w);
+    window_to_affine(w);
+    window_run(w);
     point_to_affine(w);
 }
 

@@ -60,7 +60,7 @@ P256_FORMULA(p256_internal_add,
     P256_F_SUB(Y1, Y1, Y2) /* new Y = R (A - new X) - E */
 )
 
-/* Swap (X1, Y1) with (X2, Y2), and leave the new X2 - X1 in T1. */
+/* Swap (X1, Y1) with (X2, Y2). */
 static const uint16_t formula_swap[] = {
     P256_SUB(T1, Y1, Y2),
     P256_SUB(Y1, Y1, T1),
@@ -68,11 +68,6 @@ static const uint16_t formula_swap[] = {
     P256_SUB(T1, X1, X2),
     P256_SUB(X1, X1, T1),
     P256_ADD(X2, X2, T1),
-    P256_END,
-};
-
-static const uint16_t formula_scale_z[] = {
-    P256_MUL(Z1, Z1, T1),
     P256_END,
 };
 
@@ -126,65 +121,91 @@ static inline void point_add_affine(uint32_t *w)
     p256_internal_add(w);
 }
 
-/* Z1 = 1 / Z1, in Montgomery form. Destroys X2. */
-static P256_NOINLINE void invert_z(uint32_t *w)
+/* The slot z = 1 / Z1, in Montgomery form. z is X1 or Z1. Destroys the five slots after z. */
+static P256_NOINLINE void invert_z(uint32_t *w, uint32_t *z)
 {
-    p256_limbs_copy(w + X2, w + Z1);
-    p256_limbs_copy(w + Z1, montgomery_rr);
-    p256_internal_divide(w + Z1, &modulus_p);
+    p256_limbs_copy(z + LIMBS, w + Z1);
+    p256_limbs_copy(z, montgomery_rr);
+    p256_internal_divide(z, &modulus_p);
 }
 
-/* (X1, Y1) = a finite Q, plain and affine. X1's top limb is 0. */
+/* (X1, Y1) = a finite Q, plain and affine. X1's top limb is 0. Destroys Z1 to P3X. */
 static P256_NOINLINE void point_to_affine(uint32_t *w)
 {
-    invert_z(w);
+    invert_z(w, w + Z1);
     p256_limbs_clear(w + T1);
     w[T1] = 1;
     p256_internal_run(w, formula_to_plain);
     w[X1 + TOP] = 0;
 }
 
-enum { WINDOW_BITS = 4, WINDOW_ENTRIES = 8 };
+/* ---- The window's table ---- */
 
 /*
- * table = P1, 3 P1, ..., 15 P1. Destroys every slot.
- *
- * Each entry is the one before plus 2 P1. n is a prime above 15, so no addition fails. Each
- * multiplies Z by a ratio H, so from the ratios and one inversion we get every 1 / Z.
+ * The table holds P1, 3 P1, 5 P1 and 7 P1. window_add_up() and then window_to_affine() build it.
+ * It follows the slots that the formulas use, and so overwrites P1 and RR.
  */
-static P256_NOINLINE void odd_multiples(uint32_t *w,
-                                        uint32_t table[WINDOW_ENTRIES * P256_ENTRY_LIMBS])
-{
-    /* The slot that holds the Z of entry i + 2 over that of entry i + 1. */
-    static const uint8_t ratios[WINDOW_ENTRIES - 2] = {SCALAR, P3X, P3Y, P1X, P1Y, RR};
-    unsigned i = 1;
+enum { WINDOW_BITS = 3, WINDOW_ENTRIES = 4, WINDOW_TABLE = 8 * LIMBS };
 
-    point_copy(table, TOP, w + P1X, LIMBS);
-    point_copy(w + X2, LIMBS, table, TOP);
+typedef char p256_the_table_ends_the_workspace
+    [WINDOW_TABLE + WINDOW_ENTRIES * P256_ENTRY_LIMBS == FAST_WORKSPACE_LIMBS ? 1 : -1];
+
+/* Entry i of the table. */
+static inline uint32_t *window_entry(uint32_t *w, unsigned i)
+{
+    return w + WINDOW_TABLE + i * P256_ENTRY_LIMBS;
+}
+
+/* While the table is built, 3 P lies in two slots that will become entries 2 and 3. */
+enum { THRICE_X = 12 * LIMBS, THRICE_Y = 13 * LIMBS };
+
+/* clang-format off */
+/* Give 3 P the Z that the next addition will give Q, which is Z1 H. */
+static const uint16_t formula_follow_z[] = {
+    P256_SUB(T1, X2, X1), /* H */
+    P256_MUL(T2, T1, T1),
+    P256_MUL(THRICE_X, THRICE_X, T2),
+    P256_MUL(T2, T2, T1),
+    P256_MUL(THRICE_Y, THRICE_Y, T2),
+    P256_END,
+};
+/* clang-format on */
+
+/*
+ * Entry 0 = P1, and entries 1 to 3 = 3 P1, 5 P1 and 7 P1, which all have the Z in Z1.
+ * Destroys every slot but SCALAR.
+ *
+ * Each entry is the one before plus 2 P1. n is a prime above 7, so no addition fails.
+ */
+static P256_NOINLINE void window_add_up(uint32_t *w)
+{
+    point_copy(window_entry(w, 0), TOP, w + P1X, LIMBS);
+    point_copy(w + X2, LIMBS, w + P1X, LIMBS);
     point_start(w);
     point_double(w);
-    p256_internal_align(w);
-    for (;; i++) {
+    point_add_affine(w); /* Q = 3 P1, and T = 2 P1 */
+    point_copy(w + THRICE_X, LIMBS, w + X1, LIMBS);
+    p256_internal_run(w, formula_swap);
+    /* The first turn leaves Q = 5 P1 and T = 2 P1. The second leaves Q = 7 P1 and T = 5 P1. */
+    for (unsigned turn = 0; turn < 2; turn++) {
         P256_MAY_YIELD();
-        p256_internal_add(w); /* Q = entry i, and T = 2 P1 */
-        point_copy(table + i * P256_ENTRY_LIMBS, TOP, w + X1, LIMBS);
-        if (i == WINDOW_ENTRIES - 1) {
-            break;
-        }
-        p256_internal_run(w, formula_swap);
-        field_copy(w + ratios[i - 1], w + T1);
+        p256_internal_run(w, formula_follow_z);
+        p256_internal_add(w);
     }
+    point_copy(window_entry(w, 1), TOP, w + THRICE_X, LIMBS);
+    point_copy(window_entry(w, 2), TOP, w + X2, LIMBS);
+    point_copy(window_entry(w, 3), TOP, w + X1, LIMBS);
+}
 
-    invert_z(w);
-    for (;; i--) {
+/* Make entries 1 to 3 affine, given that they have the Z in Z1. Destroys X1 to T2. */
+static P256_NOINLINE void window_to_affine(uint32_t *w)
+{
+    invert_z(w, w + X1); /* from Z1 on, the division would reach the table */
+    field_copy(w + Z1, w + X1);
+    for (unsigned i = 1; i < WINDOW_ENTRIES; i++) {
         P256_MAY_YIELD();
-        point_copy(w + X2, LIMBS, table + i * P256_ENTRY_LIMBS, TOP);
-        p256_internal_align(w); /* by 1 / Z, which makes it affine */
-        point_copy(table + i * P256_ENTRY_LIMBS, TOP, w + X2, LIMBS);
-        if (i == 1) {
-            break;
-        }
-        field_copy(w + T1, w + ratios[i - 2]);
-        p256_internal_run(w, formula_scale_z);
+        point_copy(w + X2, LIMBS, window_entry(w, i), TOP);
+        p256_internal_align(w);
+        point_copy(window_entry(w, i), TOP, w + X2, LIMBS);
     }
 }

@@ -117,8 +117,8 @@ static signer *find_signer(psa_algorithm_t alg)
     return PSA_ALG_IS_RANDOMIZED_ECDSA(alg) ? p256_ecdsa_sign : NULL;
 }
 
-/* Copy a key, which may be secret. The caller must clear the stack. */
-static P256_NOINLINE void copy_key(volatile uint8_t *to, const uint8_t *from, size_t size)
+/* Copy a key. If it is secret, the caller must call p256_internal_clear_check(). */
+P256_APART(static, void, copy_key, (volatile uint8_t * to, const uint8_t *from, size_t size))
 {
     for (size_t i = 0; i < size; i++) {
         to[i] = from[i];
@@ -127,9 +127,9 @@ static P256_NOINLINE void copy_key(volatile uint8_t *to, const uint8_t *from, si
 
 /*
  * scalar = a draw in [1, n-1]. Returns P256_SUCCESS, or P256_RANDOM_FAILED with
- * scalar wiped. The caller must clear the stack.
+ * scalar wiped. The caller must call p256_internal_clear_keygen(), for the RNG's frames.
  */
-static P256_NOINLINE int draw_key(uint8_t scalar[SCALAR_BYTES])
+P256_APART(static, int, draw_key, (uint8_t scalar[SCALAR_BYTES]))
 {
     for (unsigned draw = 0; draw < KEY_DRAWS; draw++) {
         /* A generator that reports success and writes nothing then gives 0, which is no key. */
@@ -239,7 +239,11 @@ psa_status_t p256_transparent_import_key(const psa_key_attributes_t *attributes,
 
     *bits = KEY_BITS;
     copy_key(key_buffer, data, length);
-    return to_psa_output(p256_internal_clear_stack(P256_SUCCESS), key_buffer_length, length);
+    *key_buffer_length = length;
+    if (type == KEY_PAIR_TYPE) {
+        (void)p256_internal_clear_check(0);
+    }
+    return PSA_SUCCESS;
 }
 
 /* Compute a key pair's public key. The core exports a public key by itself. */
@@ -279,7 +283,7 @@ psa_status_t p256_transparent_generate_key(const psa_key_attributes_t *attribute
     if (key_buffer_size < SCALAR_BYTES) {
         return PSA_ERROR_BUFFER_TOO_SMALL;
     }
-    return to_psa_output(p256_internal_clear_stack(draw_key(key_buffer)), key_buffer_length,
+    return to_psa_output(p256_internal_clear_keygen(draw_key(key_buffer)), key_buffer_length,
                          SCALAR_BYTES);
 }
 

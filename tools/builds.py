@@ -99,6 +99,11 @@ class Build:
             raise Fault(f"unknown back end: P256_BACKEND is {macro}, which tools/cores.py lacks")
         return BACK_ENDS[name]
 
+    @property
+    def has_assembly(self) -> bool:
+        """Whether assembly clears its stack and registers. On RV32 its kernels may still be C."""
+        return self.macros.get("P256_ASSEMBLY") != "P256_LANGUAGE_C"
+
     def image(self, keep: Iterable[str] = OPERATIONS, extras: bool = False) -> Path:
         """The functions in `keep` and what they reach. Each file is compiled once per build."""
         sources = [self.source, *(self.extras if extras else [])]
@@ -147,7 +152,7 @@ def run_tool(
     parser.add_argument(
         "--profile", type=_list_of(PROFILES), default=",".join(PROFILES), help="one or both"
     )
-    parser.add_argument("--cc", default=cc, help="gcc, or GCC or Clang commands, comma-separated")
+    parser.add_argument("--cc", default=cc, help="gcc, gcc-14 or commands, comma-separated")
     parser.add_argument("--flags", default="-Os", help="as in --flags='-O2 -DP256_NO_ASM'")
     options, default = parser.parse_args(), cores.split(",")
     if "-mcpu=" in options.flags:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tools import timing
-from tools.cross import PROFILES, ROOT, Fault, shell
+from tools.cross import GCCS, PROFILES, ROOT, Fault, shell
 
 BENCHMARK = ROOT / "on-target-benchmark"
 PORTS = ROOT / "tests/targets/ports"
@@ -60,15 +60,13 @@ class Core:
         return "gcc" if self.family.gcc else "clang-19"
 
     def compiler(self, cc: str = "gcc") -> list[str]:
-        """The command that compiles for this core. "gcc" stands for the family's own."""
+        """The command that compiles for this core. A name in GCCS stands for the family's own."""
         flags = [*self.family.flags.split(), *self.flags.split()]
-        if cc != "gcc" and not _is_clang(cc):
-            return [cc, *flags]
-        if cc != "gcc":
-            return [cc, f"--target={self.family.triple}", *flags]
+        if cc not in GCCS:
+            return [cc, *([f"--target={self.family.triple}"] if _is_clang(cc) else []), *flags]
         if self.family.gcc is None:
             raise Fault(f"there is no GCC for {self.family.triple}")
-        return [self.family.gcc, *flags]
+        return [self.family.gcc + cc.removeprefix("gcc"), *flags]
 
     def with_flags(self, flags: str) -> "Core":
         """The same core, with flags that the port must share, such as the float ABI."""

@@ -28,10 +28,13 @@ HELPERS = ("p256_validate_pubkey", "p256_validate_privkey", "p256_public_from_pr
 KEYGEN, ECDH, SIGN, VERIFY = OPERATIONS
 VALIDATE_PUBKEY, VALIDATE_PRIVKEY, PUBLIC_FROM_PRIVATE = HELPERS
 RNG, YIELD = "p256_generate_random", "p256_yield"
+CLEARING = "p256_internal_clear_"  # the start of the name of each routine that clears the stack
 SMASHED = "__stack_chk_fail"  # what the stack protector calls; it never returns
 
 PROFILES: dict[str, tuple[str, ...]] = {"default": (), "fast": ("-DP256_FAST",)}
-COMPILERS = ("gcc", "clang-14", "clang-19")
+# These two stand for the instruction set's own GCC: Debian 12's, which is 12, and Debian 13's.
+GCCS, CLANGS = ("gcc", "gcc-14"), ("clang-14", "clang-19")
+COMPILERS = GCCS + CLANGS
 LEVELS = ("-O0", "-O1", "-O2", "-O3", "-Os", "-Oz", "-Og")
 
 # The user's functions are empty stubs below CODE, so that they count in no figure.

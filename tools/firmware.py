@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tools.cores import Core
-from tools.cross import Fault, compile_object, require, shell, workdir
+from tools.cross import GCCS, Fault, compile_object, require, shell, workdir
 
 
 @functools.cache
@@ -26,7 +26,7 @@ def link(core: Core, objects: Iterable[Path], cc: str, flags: Sequence[str]) -> 
     board, program = core.board, workdir() / "program.elf"
     options = [*board.linker, "--gc-sections"]
     inputs = [*objects, *_port(core), "-o", program]
-    if cc == "gcc":
+    if cc in GCCS:
         passed = [f"-Wl,{option}" for option in options]
         shell(*core.compiler(cc), *flags, *passed, *inputs, *board.libraries)
     else:

@@ -53,7 +53,7 @@ int p256_generate_random(uint8_t *output, unsigned output_size)
 #endif
 
 /* scalar = a draw in [1, n-1], in four tries as in the core. Returns 1, or 0 with scalar wiped. */
-static int uecc_draw(uint8_t scalar[32])
+P256_APART(static, int, uecc_draw, (uint8_t scalar[32]))
 {
     for (unsigned i = 0; i < 4 && uecc_fill(scalar, 32); i++) {
         if (p256_validate_privkey(scalar) == P256_SUCCESS) {
@@ -112,7 +112,7 @@ int uECC_sign(const uint8_t *priv, const uint8_t *hash, unsigned hash_size, uint
                                   : P256_RANDOM_FAILED;
     }
     p256_internal_wipe(nonce, sizeof nonce);
-    return p256_internal_clear_stack(p256_internal_zero_on_error(status, sig, 64)) == P256_SUCCESS;
+    return p256_internal_clear_sign(p256_internal_zero_on_error(status, sig, 64)) == P256_SUCCESS;
 }
 
 int uECC_verify(const uint8_t *pub, const uint8_t *hash, unsigned hash_size, const uint8_t *sig,

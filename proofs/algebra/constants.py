@@ -66,15 +66,15 @@ def limbs(numbers: Iterable[int], count: int = 8) -> bytes:
 
 
 def comb_table(lib: Library) -> bytes:
-    """The positive digits' points: rising in the fast profile, else falling and in slots."""
+    """The positive digits' points: rising in the fast profile, else falling, and a spare limb."""
     digits = [
         digit
         for teeth in tables_of(lib, "comb")
         for digit in sorted(digits_of(teeth), reverse=not lib.fast)
         if digit > 0
     ]
-    count = 8 if lib.fast else 9
-    return b"".join(limbs(montgomery(p256.public_key(digit)), count) for digit in digits)
+    table = b"".join(limbs(montgomery(p256.public_key(digit))) for digit in digits)
+    return table if lib.fast else table + limbs([0], 1)
 
 
 OF_THE_HEADER = {

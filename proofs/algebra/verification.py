@@ -97,16 +97,25 @@ def check_choice(lib: Library) -> None:
 
 
 def check_terms(lib: Library) -> None:
-    """wnaf_var() writes every small scalar rightly, and each again at the top, and its negative."""
-    probe, most = Probe(lib), lib.constant("MOST_TERMS")
-    entries = lib.constant("WINDOW_ENTRIES")
+    """next_term_var() writes each small scalar rightly, and each at the top, and its negative."""
+    probe, entries = Probe(lib), lib.constant("WINDOW_ENTRIES")
+    at = {name: WORKSPACE + offset for name, offset in lib.members("term")}
+
+    def terms(k: int) -> Iterator[tuple[int, int]]:
+        probe.cpu.mem_write(at["scan"], struct.pack("<i", 256))
+        for _ in range(257):
+            probe.call("next_term_var", WORKSPACE, k.to_bytes(SLOT_BYTES, "little"))
+            bit, digit = (struct.unpack("<i", probe.read(at[m], 4))[0] for m in ("bit", "digit"))
+            if bit == -1:
+                return
+            yield bit, digit
+
     for small in range(1, 1 << SMALL_BITS):
         for k in (small, small << 256 - SMALL_BITS, N - small):
-            count = probe.call("wnaf_var", WORKSPACE, k.to_bytes(SLOT_BYTES, "little"))
-            require(count <= most, f"k = {k:#x} has too many terms")
-            terms = list(struct.iter_unpack("<hh", probe.read(WORKSPACE, 4 * count)))
-            right = all(bit >= 0 and -entries <= digit < entries for bit, digit in terms)
-            right = right and k == sum(2 * digit + 1 << bit for bit, digit in terms)
+            found = list(terms(k))
+            right = all(bit >= 0 and -entries <= digit < entries for bit, digit in found)
+            right = right and all(high > low for (high, _), (low, _) in itertools.pairwise(found))
+            right = right and k == sum(2 * digit + 1 << bit for bit, digit in found)
             require(right, f"k = {k:#x} gets wrong terms")
 
 

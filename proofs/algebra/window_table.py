@@ -2,7 +2,7 @@
 """The table that the window builds from a point P holds the odd multiples of P.
 
 The run of ECDH up to its first lookup becomes a program. In it, each doubling or addition stands
-for what formulas.py proves of it, and all else is expanded: the copies, the ratios of Z, and the
+for what formulas.py proves of it, and all else is expanded: the copies, the changes of Z, and the
 division. The coordinates of each m P are symbols of their own.
 """
 

@@ -8,18 +8,19 @@ from pathlib import Path
 
 from proofs.kernels import invariants
 from proofs.kernels.contract import establish
-from proofs.kernels.contracts import contracts
+from proofs.kernels.contracts import clearings, contracts
 from proofs.kernels.field import FieldKernel
 from proofs.kernels.formulas import Formula
 from proofs.kernels.moves import ClearStack, Select
 from proofs.kernels.subject import Subject, build_to_prove
 from proofs.obligation import Obligation, require
 from proofs.symbolic import run
+from tools import cross
 from tools.builds import Build
 from tools.cores import ASSEMBLY, BACK_ENDS, CORES, IN_PROFILE
 from tools.cross import PROFILES
 
-CLEAR = "p256_internal_clear_stack"
+CLEARING = (cross.CLEARING, "p256_internal_push_zeros")  # how the names of its routines start
 ON_RV32 = [name for name in ASSEMBLY if CORES[BACK_ENDS[name].core].riscv]
 IN_RV32_ASSEMBLY = (FieldKernel, Formula, Select, ClearStack)
 
@@ -60,12 +61,12 @@ def prove_scalar_multiply(root: Path) -> None:
 
 
 def prove_clearing(subject: Subject) -> None:
-    """It goes by the core's exception frame, so each build proves its own."""
+    """Its depths go by the core, so each build proves its own."""
     image = subject.image
-    (contract,) = (each for each in contracts(subject) if each.routine == CLEAR)
-    for address in sorted(set(subject.assembly()) - establish(image, contract).executed):
+    executed = frozenset().union(*(establish(image, each).executed for each in clearings(subject)))
+    for address in sorted(set(subject.assembly()) - executed):
         place = run.place_of(image, address)
-        require(image.routine_at(address) != CLEAR, f"no proof runs {place}")
+        require(not place.startswith(CLEARING), f"no proof runs {place}")
 
 
 def same_assembly(profile: str, root: Path) -> str:
@@ -83,7 +84,7 @@ def same_assembly(profile: str, root: Path) -> str:
                 listing = subject.listing()
                 for place in sorted(proved.keys() | listing.keys()):
                     same = listing.get(place) == proved.get(place)
-                    require(same or place.startswith(f"{CLEAR}+"), f"{build} differs at {place}")
+                    require(same or place.startswith(CLEARING), f"{build} differs at {place}")
                 count += 1
     return f"{count} builds"
 
@@ -95,5 +96,9 @@ def obligations() -> Iterator[Obligation]:
     for profile in PROFILES:
         name = f"kernels on other cores and compilers, {profile}"
         yield Obligation(name, functools.partial(same_assembly, profile))
+    yield Obligation(
+        "clearing on RV32 with kernels in C",
+        lambda root: prove_clearing(Subject(root, Build("rv32"))),
+    )
     yield Obligation("default multiplication modulo n", prove_scalar_multiply)
     yield Obligation("divstep invariants", lambda _: invariants.prove())

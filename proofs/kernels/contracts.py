@@ -26,10 +26,16 @@ def contracts(subject: Subject) -> list[Contract]:
     elif "scalar_multiply" in symbols:  # Compilers inline it unless they are told not to.
         found += [ByteHorner("scalar_multiply", reduce)]
     found += (_fast_division if subject.fast else _default_division)(subject, reduce)
-    if subject.back_end.assembly:
-        found += [ClearStack("p256_internal_clear_stack", subject.constant("DEPTH"))]
-        found += [Select("p256_internal_select")] if subject.fast else []
-    return [*found, *formulas.formulas(subject)]
+    if subject.back_end.assembly and subject.fast:
+        found += [Select("p256_internal_select")]
+    return [*found, *clearings(subject), *formulas.formulas(subject)]
+
+
+def clearings(subject: Subject) -> list[Contract]:
+    """Those in assembly, each with the depth that p256-m.c lists for it."""
+    depths = subject.enumerators.items() if subject.build.has_assembly else ()
+    prefix = "depth_of_"
+    return [ClearStack(name.removeprefix(prefix), n) for name, n in depths if prefix in name]
 
 
 def _default_division(subject: Subject, reduce: Reduce) -> list[Contract]:

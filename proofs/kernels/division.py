@@ -156,13 +156,13 @@ class LimbDivision(Division):
 
 @dataclass(frozen=True)
 class DigitDivision(Division):
-    """In the fast profile, it works on its own stack."""
+    """In the fast profile, it keeps its digits in the four slots after y."""
 
     transform: Transform
 
     def call(self, cpu: Processor, m_at: int, rounds: Rounds, shared: run.Summaries) -> None:
         own = stand_in(cpu.image, self.transform, functools.partial(self._transform, rounds))
-        numbers.allow_output(cpu, Y + limbs.SIZE - 4, 4)
+        numbers.allow_output(cpu, Y + limbs.SIZE - 4, 4 + 4 * limbs.SIZE)
         run.call(cpu, self.routine, Z, m_at, summaries={**shared, **own})
 
     def _transform(self, rounds: Rounds, cpu: Processor, leave: Leave) -> None:

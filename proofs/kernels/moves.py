@@ -19,7 +19,7 @@ class Select(Contract):
     """(z, table, count, digit): two slots get entry `digit`, or else minus entry ~digit."""
 
     def prove(self, cpu: Processor) -> None:
-        count = cpu.arithmetic.choose((1, 4, 8, 16))
+        count = cpu.arithmetic.choose((1, 4, 16))
         digit = cpu.arithmetic.choose(range(-count, count))
         table = [from_limbs(numbers.any_number(cpu, X + 32 * i)) for i in range(2 * count)]
         x, y = table[2 * max(digit, ~digit) :][:2]
@@ -42,7 +42,6 @@ class ClearStack(Contract):
 
     def prove(self, cpu: Processor) -> None:
         status = cpu.arithmetic.unknown()
-        numbers.allow_output(cpu, STACK_TOP - self.depth, self.depth)  # some is below sp
         run.call(cpu, self.routine, status)
         require(run.argument(cpu, 0) is status, "the status is lost")
         written = cpu.memory.released | cpu.memory.bytes

@@ -17,10 +17,8 @@ from tools.image import Image
 
 # As enumerators, these reach the debug information.
 MACROS = """
-#ifndef P256_EXCEPTION_FRAME
-#define P256_EXCEPTION_FRAME 0
-#endif
-enum { FACTOR_BITS = P256_FACTOR_BITS, DEPTH = P256_DEPTH + P256_EXCEPTION_FRAME };
+#define DEPTH_OF(name, arrays) depth_of_##name = P256_DEPTH(arrays),
+enum { P256_EACH_CLEARING(DEPTH_OF) FACTOR_BITS = P256_FACTOR_BITS };
 """
 
 
@@ -88,7 +86,7 @@ class Subject:
                 instruction = run.instruction_at(self.image, address)
                 found += [] if instruction.text in ("nop", "mov r8, r8") else [address]
                 address += instruction.size
-        name, expected = self.back_end.name, self.back_end.assembly
+        name, expected = self.back_end.name, self.build.has_assembly
         require(bool(found) == expected, f"{len(found)} instructions of assembly on {name}")
         return found
 

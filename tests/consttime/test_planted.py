@@ -132,15 +132,23 @@ def test_deep_stack_fails_where_a_bound_is_claimed(tmp_path, level, claimed):
     assert bool(report.findings) == claimed
 
 
-@pytest.mark.parametrize("core", ["m4", "m55"])
+@pytest.mark.parametrize("core", ["m4", "m55", "rv32"])
 @pytest.mark.parametrize("depth", [768, 776])
-def test_an_exception_below_the_cleared_depth_is_found(tmp_path, core, depth):
-    dip = REGISTER_RESIDUE.replace("%0", f"%0; sub sp, #{depth}; add sp, #{depth}")
+def test_an_interrupt_below_the_cleared_depth_is_found(tmp_path, core, depth):
+    code, register = f"mov r8, %0; sub sp, #{depth}; add sp, #{depth}; mov r8, #0", "r8"
+    if core == "rv32":
+        code, register = f"mv t1, %0; addi sp, sp, -{depth}; addi sp, sp, {depth}", "t1"
+    dip = f'__asm__ volatile("{code}" :: "r"(priv[0]) : "{register}");'
     library, _ = planted(
-        tmp_path, f"{dip} status = p256_internal_clear_stack(status); OPAQUE(status);"
+        tmp_path, f"{dip} status = p256_internal_clear_check(status); OPAQUE(status);"
     )
     findings = audit(library, core, other="-DSTACK_TO_CLEAR=768").findings
     assert ["if it is interrupted" in text for text in findings] == [True] * (depth > 768)
+
+
+def test_the_default_rv32_build_returns_with_no_secret_in_a_register():
+    report = target.audit(Build("rv32"), scenarios.every(extras=False))
+    assert (report.verdict, report.notes) == ("clean", {})
 
 
 def test_residue_on_an_error_path_alone(tmp_path):
@@ -290,7 +298,7 @@ def test_without_the_first_barrier_clang_makes_a_leak():
 @pytest.mark.parametrize(
     ("file", "pattern", "scenario"),
     [
-        ("p256-m.c", r"p256_internal_clear_stack(?=\(draw_and_sign)", "sign"),
+        ("p256-m.c", r"p256_internal_clear_sign(?=\(draw_and_sign)", "sign"),
         ("extras/p256-hedged.c", r"p256_internal_wipe\(extra, [^;]*", "hedged, RNG fails"),
     ],
 )

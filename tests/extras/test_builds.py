@@ -11,7 +11,7 @@ from tests.targets.matrix import matrix
 from tests.targets.toolchains.test_freestanding import warnings
 from tools import cross, extras, host
 from tools.cores import CORES
-from tools.cross import COMPILERS, LEVELS, LIBRARY, RNG, ROOT, Fault, shell
+from tools.cross import COMPILERS, GCCS, LEVELS, LIBRARY, RNG, ROOT, Fault, shell
 from tools.image import Image
 
 
@@ -24,7 +24,7 @@ def all_in_one():
 @pytest.mark.parametrize(("cc", "level", "core"), matrix(COMPILERS, LEVELS, CORES, whole=2))
 def test_no_warning_runtime_or_writable_static(cc, level, core, all_in_one):
     # Without -ffreestanding, compilers are freer to call memset. This GCC has no hosted headers.
-    hosted = "-fbuiltin" if (cc, core) == ("gcc", "rv32") else "-fhosted"
+    hosted = "-fbuiltin" if cc in GCCS and core == "rv32" else "-fhosted"
     built = cross.compile_object(CORES[core], cc, (level, hosted, *warnings(cc)), all_in_one)
     for line in shell("nm", built).splitlines():
         kind, name = line.split()[-2:]
@@ -83,4 +83,5 @@ def test_what_the_standalone_verifier_needs_takes_no_arithmetic_from_the_core(ob
     readers += ["p384_signature_from_der", "p384_pubkey_from_spki", "p256_sha384"]
     image = cross.link(CORES["m0"], objects.values(), readers, stubs=False)
     taken = set(Image(image).routines.values()) & set(shell("nm", "-g", objects["m"]).split())
-    assert taken == {"p256_internal_wipe", "p256_internal_clear_stack"}
+    clearing = {name for name in taken if name.startswith(cross.CLEARING)}
+    assert taken - clearing == {"p256_internal_wipe", "p256_internal_push_zeros"}

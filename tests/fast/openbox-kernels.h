@@ -104,7 +104,7 @@ static void test_select(void)
 {
     uint32_t table[4 * P256_ENTRY_LIMBS];
 
-    check_select(comb_table[0], 8);
+    check_select(comb_table[0], 4);
     check_select(comb_table[1], 16);
     /* Extreme limbs reach the carries of the negation. No y may be 0. */
     FOR_EACH_CASE (i, operands) {

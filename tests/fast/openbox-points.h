@@ -77,13 +77,14 @@ static void test_additions_var(void)
 
 static void test_odd_multiples(void)
 {
-    uint32_t table[WINDOW_ENTRIES * P256_ENTRY_LIMBS];
-
     FOR_EACH_CASE (i, tables) {
         workspace_reset();
         CHECK(p256_internal_point_load(w, tables[i].pub));
-        odd_multiples(w, table);
-        CHECK(fold(0, table, COUNT(table)) == tables[i].fold);
+        put(SCALAR, recodings[0].k);
+        window_add_up(w);
+        window_to_affine(w);
+        CHECK(fold(0, w + WINDOW_TABLE, WINDOW_ENTRIES * P256_ENTRY_LIMBS) == tables[i].fold);
+        CHECK(holds(SCALAR, recodings[0].k));
     }
 }
 
@@ -101,9 +102,10 @@ static void test_signed_digits(void)
 {
     FOR_EACH_CASE (i, recodings) {
         put(SCALAR, recodings[i].k);
-        scalar_recode(w + SCALAR, 256);
+        scalar_recode(w + SCALAR, WINDOW_LENGTH);
         put(X1, zero);
-        for (unsigned at = 256; at > 0;) {
+        shift_in(w + X1, 0, 2 * ((int32_t)w[SCALAR + TOP] - WINDOW_ENTRIES) + 1);
+        for (unsigned at = WINDOW_LENGTH - WINDOW_BITS; at > 0;) {
             at -= WINDOW_BITS;
             shift_in(w + X1, WINDOW_BITS, 2 * (int32_t)window_digit(w + SCALAR, at) + 1);
         }
@@ -123,29 +125,33 @@ static void test_signed_digits(void)
     }
 }
 
-static void test_wnaf(void)
+static void test_terms(void)
 {
-    struct term terms[MOST_TERMS];
     uint32_t k[LIMBS]; /* not a slot, so that ASan sees a read past its end */
 
-    CHECK(recodings[0].terms == MOST_TERMS);
+    CHECK(recodings[0].terms == 65); /* the most there can be */
     FOR_EACH_CASE (i, recodings) {
-        p256_limbs_copy(k, recodings[i].k);
-        unsigned count = wnaf_var(terms, k);
+        struct term term;
+        unsigned count = 0;
         int in_table = 1;
 
-        CHECK(count == recodings[i].terms);
+        p256_limbs_copy(k, recodings[i].k);
+        term.scan = 256;
+        next_term_var(&term, k);
         put(X1, zero);
         for (int bit = 256; bit >= 0; bit--) {
-            int32_t term = 0;
+            int32_t value = 0;
 
-            if (count > 0 && terms[count - 1].bit == bit) {
-                term = 2 * terms[--count].digit + 1;
+            if (term.bit == bit) {
+                value = 2 * term.digit + 1;
+                count++;
+                next_term_var(&term, k);
             }
-            in_table &= -16 < term && term < 16;
-            shift_in(w + X1, 1, term);
+            in_table &= -8 < value && value < 8;
+            shift_in(w + X1, 1, value);
         }
-        CHECK(in_table && count == 0 && holds(X1, recodings[i].k) && w[X1 + TOP] == 0);
+        CHECK(count == recodings[i].terms && term.bit == -1);
+        CHECK(in_table && holds(X1, recodings[i].k) && w[X1 + TOP] == 0);
     }
 }
 
@@ -191,9 +197,9 @@ static void test_recoding_adds_two_to_the_length(void)
 {
     static const uint32_t one[TOP] = {1};
 
-    for (unsigned length = 256; test_case(length) <= 260; length += 4) {
+    for (unsigned length = 258; test_case(length) <= 260; length += 2) {
         put(SCALAR, one);
         scalar_recode(w + SCALAR, length);
-        CHECK(holds(SCALAR, one) && w[SCALAR + TOP] == (length == 256 ? 1 : 16));
+        CHECK(holds(SCALAR, one) && w[SCALAR + TOP] == (length == 258 ? 4 : 16));
     }
 }

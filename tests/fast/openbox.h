@@ -62,7 +62,7 @@ static void run_fast_tests(void)
 
     RUN(test_recoding_adds_two_to_the_length);
     RUN(test_signed_digits);
-    RUN(test_wnaf);
+    RUN(test_terms);
     RUN(test_crafted_scalars);
     RUN(test_crafted_signatures);
 }

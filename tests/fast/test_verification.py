@@ -20,11 +20,11 @@ def machine(request):
 def counts(machine):
     """A function from a result to its doublings and affine additions, outside the table's."""
     ecdh = workload.run(machine, cross.ECDH).profile
-    doubling = ecdh["p256_internal_double"] / (1 + 3 * 63)
-    alignment = ecdh["p256_internal_align"] / (8 + 63)
+    doubling = ecdh["p256_internal_double"] / (1 + 2 * 85)
+    alignment = ecdh["p256_internal_align"] / (4 + 85)
     return lambda result: (
         result.profile["p256_internal_double"] / doubling - 1,
-        result.profile["p256_internal_align"] / alignment - 8 + 1,  # the first one only copies
+        result.profile["p256_internal_align"] / alignment - 4 + 1,  # the first one only copies
     )
 
 
@@ -47,9 +47,9 @@ def test_no_other_input_is_slower(machine):
 
 def test_each_addition_doubles_and_cancels(machine, counts):
     cases = list(crafted.exceptional_signatures(random.Random(3)))
-    assert len(cases) == 2 * 57  # the comb's 52, and the five terms below its first column
+    assert len(cases) == 2 * 59  # the comb's 52, and the seven terms below its first column
     for doubles, cancels in zip(cases[::2], cases[1::2], strict=True):
-        assert counts(slowest.verify(machine, doubles)) == (256, 104), doubles.label
+        assert counts(slowest.verify(machine, doubles)) == (256, 117), doubles.label
         # After infinity, the next addition only copies. The last has none after it.
-        expected = 104 if cancels is cases[1] else 103
+        expected = 117 if cancels is cases[1] else 116
         assert counts(slowest.verify(machine, cancels)) == (255, expected), cancels.label

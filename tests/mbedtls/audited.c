@@ -33,6 +33,15 @@ int audited_import(uint8_t out[32], const uint8_t key[32])
     return p256_transparent_import_key(key_pair(), key, 32, out, 32, &length, &bits);
 }
 
+int audited_import_public(uint8_t out[65], const uint8_t point[65])
+{
+    static psa_key_attributes_t attributes;
+    size_t bits;
+
+    psa_set_key_type(&attributes, PSA_KEY_TYPE_ECC_PUBLIC_KEY(PSA_ECC_FAMILY_SECP_R1));
+    return p256_transparent_import_key(&attributes, point, 65, out, 65, &length, &bits);
+}
+
 int audited_export(uint8_t out[65], const uint8_t key[32])
 {
     return p256_transparent_export_public_key(key_pair(), key, 32, out, 65, &length);

@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 int audited_import(uint8_t out[32], const uint8_t key[32]);
+int audited_import_public(uint8_t out[65], const uint8_t point[65]);
 int audited_export(uint8_t out[65], const uint8_t key[32]);
 int audited_generate(uint8_t out[32]);
 int audited_agree(uint8_t out[32], const uint8_t key[32], const uint8_t peer[65]);

@@ -5,9 +5,13 @@ import pytest
 
 from tools import sources
 from tools.builds import Build
-from tools.consttime import host, target
+from tools.consttime import host, target, toolchain
+from tools.consttime.matrix import NOT_GNU
+from tools.consttime.scenario import Buffer, one, out
+from tools.consttime.tracker import Tracker
 from tools.cross import ROOT, Fault
-from tools.mbedtls import audit
+from tools.image import Image
+from tools.mbedtls import audit, cases
 from tools.mbedtls.audit import DriverBuild
 from tools.mbedtls.direct import ENTRY_POINTS
 
@@ -35,7 +39,8 @@ def test_host(tool, level):
     [
         ("m4", "default", "gcc", "-Os"),
         ("m33", "fast", "clang-19", "-O2"),
-        ("m3", "fast", "gcc", "-O2"),
+        ("m3", "fast", "gcc-14", "-O2"),
+        ("m4", "fast", "clang-19", f"-O2 {NOT_GNU}"),
     ],
 )
 def test_target(core, profile, cc, level):
@@ -70,3 +75,12 @@ def test_key_left_on_the_stack_is_caught():
     copy = "copy_key(key_buffer, data, length);"
     root = sources.plant(ENTRY_POINTS, copy, f"uint8_t own[8]; copy_key(own, data, 8); {copy}")
     assert "audited_import leaves secrets on the stack" in on_target("m4", root, "import")
+
+
+def test_importing_a_public_key_clears_no_stack():
+    """With so deep a clearing, any call of it would show."""
+    build = DriverBuild.like(Build("m4", flags="-Os -DSTACK_TO_CLEAR=2048"))
+    point = Buffer(cases.AGREE.data)
+    scenario = one("public", "audited_import_public", out(point.data), point)
+    (outcome,) = Tracker(Image(toolchain.link(build, ["audited_import_public"]))).run(scenario)
+    assert outcome.stack < 768

@@ -17,6 +17,7 @@ from tests.targets.toolchains.test_freestanding import warnings
 from tools import cross, host, sources
 from tools.builds import Build
 from tools.consttime import target
+from tools.consttime.matrix import NOT_GNU
 from tools.consttime.scenario import BAD_KEY, DIGEST, KEY, Call, D, K, Scenario, out, zeros
 from tools.cross import COMPILERS, LIBRARY, PROFILES, ROOT, Fault, shell
 
@@ -230,7 +231,10 @@ void set_rng(void) { uECC_set_rng(rng); }
 """
 
 
-@pytest.mark.parametrize(("core", "cc", "level"), [("m4", "gcc", "-Os"), ("m0", "clang-19", "-O2")])
+@pytest.mark.parametrize(
+    ("core", "cc", "level"),
+    [("m4", "gcc", "-Os"), ("m0", "clang-19", "-O2"), ("m4", "clang-19", f"-O2 {NOT_GNU}")],
+)
 def test_what_draws_takes_constant_time_and_leaves_no_secret(core, cc, level):
     tree = sources.copy()
     for path in PORT.glob("uECC.[ch]"):

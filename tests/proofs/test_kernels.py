@@ -94,8 +94,10 @@ FAULTS = {
         "li      a3, 17", "li      a3, 15", "z = x * x"),
     "tp borrowed": (RV32, "formula_check", CORE,
         "add     s10, s10, a5", "add s10, s10, a5; mv tp, a5", "register 4 is not restored"),
-    "stack left uncleared": (M4, "p256_internal_clear_stack", CORE,
-        "1: stm     r2!, {r3}", "adds r2, #4; 1: stm r2!, {r3}", "not cleared"),
+    "stack left uncleared": (M4, "p256_internal_clear_ecdh", CORE,
+        "1: push    {r3} ", "1: push {r1}", "not cleared"),
+    "store below the stack pointer": (M4, "p256_internal_clear_check", CORE,
+        "add     sp, r2", "str r3, [sp, #-4]; add sp, r2", "writ"),
 }
 # fmt: on
 

@@ -13,7 +13,7 @@ from tests.targets.toolchains.test_freestanding import needs, warnings
 from tools import cross, verifier
 from tools.cases.verifier import FUNCTIONS, digests, slowest
 from tools.cores import CORES
-from tools.cross import COMPILERS, LEVELS, LIBRARY, ROOT, YIELD, Fault, shell
+from tools.cross import COMPILERS, GCCS, LEVELS, LIBRARY, ROOT, YIELD, Fault, shell
 from tools.verifier import FILE, KERNELS, SOURCE
 
 PUBLIC = {*FUNCTIONS.values(), "p384_validate_pubkey"}
@@ -22,7 +22,7 @@ HEADERS = '#include "p256-m.h"\n', '#include "verifier/ecdsa-verify.h"\n'
 
 @pytest.mark.parametrize(("core", "level", "cc"), matrix(CORES, LEVELS, COMPILERS))
 def test_no_warning_no_runtime_no_statics(core, level, cc):
-    hosted = "-fbuiltin" if CORES[core].riscv and cc == "gcc" else "-fhosted"
+    hosted = "-fbuiltin" if CORES[core].riscv and cc in GCCS else "-fhosted"
     flags = [level, hosted, "-Wundef", *warnings(cc)]
     assert needs(cross.compile_object(CORES[core], cc, flags, SOURCE)) == set()
 

@@ -13,7 +13,7 @@ from tools.cross import Fault
 from tools.machine import Machine, Result
 from tools.table import table
 
-MOST_ADDITIONS = 104
+MOST_ADDITIONS = 117
 
 
 def machine_for(core: str) -> Machine:

@@ -19,7 +19,7 @@ COLUMNS = SPACING // BLOCKS
 
 def window_scalars() -> Iterator[int]:
     """For a last digit d, an addition could only fail on k = d, -d, 2d or 3d."""
-    return scalars.with_negatives((2, 30, 1, 3, 45, *range(4, 30), *range(31, 45)))
+    return scalars.with_negatives((2, 14, 1, 3, 21, *range(4, 14), *range(15, 21)))
 
 
 def comb_scalars(rng: random.Random) -> Iterator[int]:
@@ -47,14 +47,15 @@ def comb_value(k: int, j: int) -> int:
     return sum((2 * (bits >> at & 1) - 1) << at for at in range(0, TEETH * SPACING, SPACING))
 
 
-def wnaf(k: int) -> dict[int, int]:
-    """The nonzero terms of k's width-5 non-adjacent form, by bit."""
+def terms_of(k: int) -> dict[int, int]:
+    """k's terms in verification, by bit: windows of four of Booth's coefficients, from the top."""
+    coefficients = {i: (2 * k >> i & 1) - (k >> i & 1) for i in range(257)}
     terms = {}
-    for bit in range(257):
-        if k & 1:
-            terms[bit] = (k + 16) % 32 - 16
-            k -= terms[bit]
-        k >>= 1
+    for top in range(256, -1, -1):
+        if coefficients.get(top):
+            window = sum(coefficients.pop(i, 0) << i for i in range(max(top - 3, 0), top + 1))
+            bit = (window & -window).bit_length() - 1
+            terms[bit] = window >> bit
     return terms
 
 
@@ -67,7 +68,7 @@ class Multiple(NamedTuple):
 
 def additions(u1: int, u2: int) -> Iterator[tuple[Multiple, Multiple]]:
     """The sum so far and the addend, at each addition of verification."""
-    total, terms = Multiple(0, 0), wnaf(u2)
+    total, terms = Multiple(0, 0), terms_of(u2)
     for bit in range(256, -1, -1):
         total = Multiple(2 * total.of_g, 2 * total.of_key)
         addends = [Multiple(0, terms[bit])] if bit in terms else []
@@ -97,13 +98,15 @@ def exceptional_signatures(rng: random.Random) -> Iterator[Signed]:
 
 
 def densest_scalar(rng: random.Random, top: int = 256) -> int:
-    """A scalar with 52 terms, the most there can be. The highest is at bit 255 or 256."""
-    below = [rng.randrange(-15, 16, 2) << bit for bit in range(top - 255, top - 5, 5)]
-    return (1 << top) - (15 << top - 5) + sum(below)
+    """A scalar with 65 terms, the most there can be. The highest is at bit 255 or 256."""
+    k = 0b1111 if top == 256 else 0b1000
+    for _ in range(63):  # Each window starts at a bit that differs from the one below it.
+        k = k << 4 | (~k & 1) << 3 | rng.randrange(8)
+    return k | 1
 
 
 def slowest_signatures(rng: random.Random) -> list[Signed]:
-    """256 doublings and 104 additions, then one that doubles, then also a second candidate x."""
+    """256 doublings and 117 additions, then one that doubles, then also a second candidate x."""
     u1, u2 = rng.randrange(1, N), densest_scalar(rng)
     doubling = next(meeting_keys(u1, u2, 1))
     s = inverse(u2, N)

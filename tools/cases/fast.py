@@ -15,7 +15,7 @@ from tools.cases.size import Size
 
 
 def _odd_multiples_row(label: str, point: Point) -> Row:
-    multiples = itertools.accumulate([point] + [p256.add(point, point)] * 7, p256.add)
+    multiples = itertools.accumulate([point] + [p256.add(point, point)] * 3, p256.add)
     coordinates = (c * R % P for multiple in multiples for c in p256.finite(multiple))
     return label, braces(big_endian(*point), openbox.fold(coordinates, 8))
 
@@ -30,7 +30,7 @@ def _recoding_rows(size: Size, rng: random.Random) -> list[Row]:
         scalars.landmarks(),
         scalars.extremes(rng),
     )
-    return [(hex(k), braces(limbs(k), len(crafted.wnaf(k)))) for k in size.take(ks, 3, 32, 400)]
+    return [(hex(k), braces(limbs(k), len(crafted.terms_of(k)))) for k in size.take(ks, 3, 32, 400)]
 
 
 def _scalar_product_rows(size: Size, rng: random.Random) -> list[Row]:

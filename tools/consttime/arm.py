@@ -20,11 +20,6 @@ REGISTERS = {
     "the flags": FLAGS | Q,
 }
 RESULT, SP, LR, PC = (REGISTERS[name] for name in ("r0", "sp", "lr", "pc"))
-# What an exception saves on Cortex-M.
-STACKED = sum(
-    REGISTERS[name]
-    for name in ("r0", "r1", "r2", "r3", "ip", "lr", "the flags", *(f"d{i}" for i in range(8)))
-)
 
 # Each condition: its name, its opposite's, the flags that it reads, and when it holds.
 _CONDITIONS: tuple[tuple[str, str, int, Callable[[int, int, int, int], object]], ...] = (

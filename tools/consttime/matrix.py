@@ -6,16 +6,16 @@ from itertools import cycle, product
 
 from tools.builds import Build
 from tools.cores import AUDITED, CORES
-from tools.cross import COMPILERS, LEVELS, PROFILES, shell
+from tools.cross import COMPILERS, GCCS, LEVELS, PROFILES, shell
 
 Choice = tuple[str, ...]  # the arguments of _named
 
 CODE = {"asm": "", "no-asm": "-DP256_NO_ASM"}
-# Clang takes -Og for -O1, and on these cores GCC 12 takes -Oz for -Os.
+# Clang takes -Og for -O1, and on these cores GCC takes -Oz for -Os.
 OPTIMISERS = [
     (cc, level)
     for cc, level in product(COMPILERS, LEVELS)
-    if level != ("-Oz" if cc == "gcc" else "-Og")
+    if level != ("-Oz" if cc in GCCS else "-Og")
 ]
 # These have the back ends of another core. Each optimiser meets one back end and profile there,
 # or two where compilers use vector instructions.
@@ -26,12 +26,14 @@ PROTECTOR = "-fstack-protector-all"
 FRAMES = ("-DP256_YIELD", "-flto", "-fno-omit-frame-pointer", "-fno-inline", "-fPIC", PROTECTOR)
 M0_PLUS = "-mcpu=cortex-m0plus"  # the instructions of Cortex-M0, tuned otherwise
 M85 = "-mcpu=cortex-m85 -mbranch-protection=standard"  # which Clang 19 alone knows
+FPU = "-mfloat-abi=hard -mfpu=fpv4-sp-d16"
+NOT_GNU = "-U__GNUC__ -U__clang__"  # makes Clang stand in for IAR's and Keil's compilers
 NEON = "-mfloat-abi=hard -mfpu=neon-vfpv4"
 BITMANIP = "-march=rv32imac_zicsr_zifencei_zba_zbb_zbs_zbkb"  # a spelling that Clang 14 refuses
 MUL64 = "-DMUL64_IS_CONSTANT_TIME"
 VARIANTS = {
     "a7": ("-marm", NEON, f"-marm {NEON}"),
-    "m4": ("-mfloat-abi=hard -mfpu=fpv4-sp-d16", *FRAMES),
+    "m4": (FPU, *FRAMES),
     "m7": ("-mfloat-abi=hard -mfpu=fpv5-d16",),
     "m55": (M85,),
     "m0": (M0_PLUS, *FRAMES),
@@ -40,9 +42,9 @@ VARIANTS = {
         *(f"{MUL64} {other}" for other in ("-msave-restore", "-flto", "-fno-omit-frame-pointer")),
     ),
 }
-# GCC at -Os has the tight depths, and so comes twice: the profiles take turns.
+# An odd number, since the profiles take turns.
 FOR_VARIANTS = (
-    *(("gcc", level) for level in ("-Os", "-Os", "-O2")),
+    *(("gcc", "-Os"), ("gcc-14", "-Os"), ("gcc-14", "-O2")),
     *(("clang-14", "-O0"), ("clang-19", "-O2")),
 )
 
@@ -52,7 +54,7 @@ def _named(
 ) -> tuple[str, Build]:
     """A build, under the words by which --builds picks it."""
     flags = " ".join(filter(None, (level, CODE[code], other)))
-    if "-msave-restore" in other and cc != "gcc":  # Clang has no runtime here, so lend it GCC's.
+    if "-msave-restore" in other and cc not in GCCS:  # Clang has no runtime here, so lend it GCC's.
         runtime = shell(*CORES[core].compiler("gcc"), "-print-libgcc-file-name").strip()
         flags += f" -Qunused-arguments -Wl,{runtime}"
     return f"{core} {cc} {level} {code} {profile} {other}".strip(), Build(core, profile, cc, flags)
@@ -103,10 +105,11 @@ def sliced() -> dict[str, Build]:
 SLICE: tuple[Choice, ...] = (
     ("m0", "gcc", "-Os", "asm", "default"),
     ("m0", "clang-19", "-O2", "asm", "default"),
-    ("m0", "gcc", "-O2", "asm", "fast", M0_PLUS),
+    ("m0", "gcc-14", "-O2", "asm", "fast", M0_PLUS),
     ("m0", "clang-14", "-Oz", "no-asm", "fast"),
     ("m3", "clang-14", "-O3", "asm", "default"),
     ("m3", "gcc", "-Os", "asm", "fast"),
+    ("m3", "gcc-14", "-Os", "asm", "default"),
     ("m3", "clang-19", "-Os", "no-asm", "default"),
     ("m4", "gcc", "-Os", "asm", "default"),
     ("m4", "gcc", "-Os", "asm", "fast"),
@@ -137,4 +140,9 @@ SLICE: tuple[Choice, ...] = (
     ("m0", "gcc", "-Os", "no-asm", "fast"),
     ("m0", "gcc", "-Os", "asm", "fast", "-fno-omit-frame-pointer"),
     ("rv32", "gcc", "-Os", "no-asm", "default"),
+    ("rv32", "gcc-14", "-O3", "asm", "default"),
+    ("m4", "clang-19", "-O2", "asm", "default", FPU),
+    # Other compilers, which may inline any function that is called by name.
+    ("m4", "clang-19", "-O2", "no-asm", "default", NOT_GNU),
+    ("m4", "clang-19", "-Os", "no-asm", "fast", NOT_GNU),
 )

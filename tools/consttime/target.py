@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Audit one build for a microcontroller."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from tools import cross
 from tools.builds import Build
 from tools.consttime import toolchain
 from tools.consttime.locate import Locator
@@ -15,7 +17,14 @@ from tools.cross import HELPERS, OPERATIONS, Fault
 from tools.image import Image
 
 BOUNDED_LEVELS = ("-Os", "-O2")  # where the depth of stack is claimed, without the protector
-STACK_BOUNDS = {"default": 1024, "fast": 2048}
+# By profile, and by whether the build has assembly. What an FPU adds to an interrupt comes on top.
+STACK_BOUNDS = {
+    ("default", True): 1024,
+    ("default", False): 1024,
+    ("fast", True): 1088,
+    ("fast", False): 1280,
+}
+FPU_STACK = 136
 EXTRAS_STACK = 384  # more, for a function of extras/: RFC 6979 keeps its state while the core signs
 LEAKS = {
     Leak.BRANCH: "secret branch",
@@ -55,7 +64,7 @@ def audit(build: Build, scenarios: Sequence[Scenario]) -> Report:
     require_a_secret(scenarios)
     name, core = toolchain.identify(build)
     report = Report(f"{name} {build.level}")
-    clears_registers = build.back_end.assembly  # C cannot
+    clears_registers = build.has_assembly  # C cannot
     keep = sorted({call.function for scenario in scenarios for call in scenario.calls})
     path = toolchain.link(build, keep)
     image = Image(path)
@@ -64,14 +73,13 @@ def audit(build: Build, scenarios: Sequence[Scenario]) -> Report:
     long_multiply_varies = core.variable_long_multiply and not vouched
     harmless = () if long_multiply_varies else (Leak.LONG_MULTIPLY,)
     # In C, an exception during the clearing itself saves secrets.
-    tracker = Tracker(image, harmless, _exception_frame(build) if clears_registers else 0)
+    tracker = Tracker(image, harmless, interrupt_bytes(build) if clears_registers else 0)
     locate = Locator(build, keep, path, image)
     protected = any(macro.startswith("__SSP") for macro in build.macros)
     bounded = build.level in BOUNDED_LEVELS and not protected and core in AUDITED.values()
     # A depth of the user's own choice is theirs to afford.
-    bounded &= "STACK_TO_CLEAR" not in build.macros
-    bounded &= build.macros.get("P256_HANDLER_STACK", "0") == "0"
-    core_bound = STACK_BOUNDS["fast" if "P256_FAST" in build.macros else "default"]
+    bounded &= not {"STACK_TO_CLEAR", "P256_HANDLER_STACK"} & build.macros.keys()
+    core_bound = stack_bound(build)
     deepest = ran = 0
 
     def add(text: str, counts: bool = True) -> None:
@@ -125,11 +133,29 @@ def audit(build: Build, scenarios: Sequence[Scenario]) -> Report:
     return report
 
 
-def _exception_frame(build: Build) -> int:
-    """The bytes that the processor itself saves on the stack that it interrupts."""
+def _cortex_m_fpu(build: Build) -> bool | None:
+    """Whether the build is for an FPU or for MVE, or None if it is not for Cortex-M."""
     if build.macros.get("__ARM_ARCH_PROFILE") not in ("'M'", str(ord("M"))):
-        return 0
-    return 104 if {"__ARM_FP", "__ARM_FEATURE_MVE"} & build.macros.keys() else 32
+        return None
+    return bool({"__ARM_FP", "__ARM_FEATURE_MVE"} & build.macros.keys())
+
+
+def interrupt_bytes(build: Build) -> int:
+    """What one interrupt may save on the stack: the processor's frame, and then an RTOS's."""
+    frame, context = {False: (32, 40), True: (104, 104), None: (0, 0)}[_cortex_m_fpu(build)]
+    if build.macros.get("__riscv_xlen") == "32":
+        context = 128
+    if "P256_HANDLER_STACK" in build.macros:  # It may be any constant expression.
+        source = cross.written("size.c", "char handler[P256_HANDLER_STACK + 1] = {1};")
+        listing = build.output("-w", "-fno-lto", "-S", source)
+        context = int(re.findall(r"\.size\s+handler, (\d+)", listing)[0]) - 1
+    return frame + context
+
+
+def stack_bound(build: Build) -> int:
+    """The most stack that a function of the core is claimed to take."""
+    profile = "fast" if "P256_FAST" in build.macros else "default"
+    return STACK_BOUNDS[profile, build.has_assembly] + (FPU_STACK if _cortex_m_fpu(build) else 0)
 
 
 def _misuse_of_verdicts(call: Call, outcome: Outcome, locate: Locator) -> Iterator[str]:

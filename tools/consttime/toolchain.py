@@ -61,7 +61,7 @@ def link(build: Build, keep: list[str], sources: list[Path] | None = None) -> Pa
     for index, source in enumerate([stubs, *(sources or (build.source, *build.extras))]):
         options = *(plain if source == stubs else ()), "-c", source
         objects.append(cross.produce(stubs.with_name(f"{index}.o"), *command(build), *options))
-    if "__clang__" in build.macros:
+    if "__llvm__" in build.macros:
         more = ["-fuse-ld=lld", "-Qunused-arguments"]
     else:  # GCC's own runtime is part of the build, and is audited with it.
         more = [shell(*build.command, "-print-libgcc-file-name").strip()]

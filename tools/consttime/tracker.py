@@ -29,7 +29,6 @@ class State(ctypes.Structure):
 
     _fields_ = (
         *((field, ctypes.c_uint64) for field in ("core", "vector")),
-        ("stacked", ctypes.c_uint64 * 2),
         *((field, ctypes.c_uint64) for field in ("executed", "limit")),
         *((field, ctypes.c_void_p) for field in ("code", "leaks", "shadow")),
         *((field, Callback) for field in ("translate", "call")),
@@ -58,7 +57,7 @@ class Tracker(Emulator):
     def __init__(self, image: Image, harmless: Collection[Leak] = (), frame_size: int = 0) -> None:
         """`harmless` names what a secret may reach on this core: it is never taken for a leak.
 
-        `frame_size` is that of an exception on Cortex-M, or 0 to leave exceptions out.
+        `frame_size` is what an interrupt saves below the stack pointer, or 0 to leave them out.
         """
         super().__init__(image)
         isa = {"arm": arm, "riscv": riscv}[image.isa]
@@ -75,12 +74,12 @@ class Tracker(Emulator):
         self._draws: Iterator[bytes] = iter(())
         self._verdicts: list[tuple[int, int]] = []
         self._error: BaseException | None = None
-        # Link-time optimisation may add a suffix such as .lto_priv.0 to a name.
+        # Link-time optimisation may add a suffix such as .lto_priv.0 to a name, as may P256_APART.
         actions = {RNG: self._draw, DECLASSIFY: self._declassify}
         self._actions = {
             image.lowered.entry(address): actions[stem]
             for address, name in image.routines.items()
-            if (stem := name.split(".")[0]) in actions
+            if (stem := name.split(".")[0].removesuffix("_apart")) in actions
         }
         self.program = Program(image, self._actions)
         self._state = State(
@@ -92,7 +91,6 @@ class Tracker(Emulator):
             flash_size=FLASH_SIZE,
             ram=RAM,
             ram_size=RAM_SIZE,
-            stacked=(arm.STACKED & MASK64, arm.STACKED >> 64) if frame_size else (0, 0),
             frame_size=frame_size,
         )
         self.attach(Path(__file__).with_name("taint.c"), self._state)

@@ -44,9 +44,11 @@ FORMULA = r"^P256_FORMULA\((\w+),.*?^\)"
 # Assertions are not in the builds that ship.
 UNPARSED = (
     rf"{FORMULA}|(?:^__asm__|(?:P256|ECV)_ASSERT)\(.*?\); *$|^#ifdef __cplusplus.*?^#endif"
-    r"|^#(?:\\\n|[^\n])*|\b(?:\w*INLINE|P256_KERNEL)\b"
+    r"|^#(?:\\\n|[^\n])*|\b(?:\w*INLINE|P256_KERNEL|P256_MAY_ALIAS)\b|^P256_EACH_CLEARING\(\w+\)"
 )
-NO_STATUS = "(void)p256_internal_clear_stack(0)"  # any other argument would do as well
+NO_STATUS = r"\(void\)p256_internal_clear_\w+\(0\)"  # any other argument would do as well
+# The parts of P256_APART(linkage, result, name, (parameters)) that a plain definition lacks.
+APART = r"^(P256_APART\(\w+,)[^,]*(,)[^,]*(,)[^{]*?(\))\s*\{"
 
 Change = tuple[str, Node, str]
 
@@ -89,8 +91,8 @@ def _changes(node: Node, in_table: bool = False) -> Iterator[Change]:
     if node.type == "enumerator":
         if (value := node.child_by_field_name("value")) and value.type == "number_literal":
             yield from _number(value, in_table=False)
-    elif node.type not in ("array_declarator", "type_definition") and _text(node) != NO_STATUS:
-        for child in node.children:
+    elif node.type not in ("array_declarator", "type_definition"):
+        for child in () if re.fullmatch(NO_STATUS, _text(node)) else node.children:
             yield from _changes(child, in_table or node.type == "initializer_list")
 
 
@@ -98,6 +100,15 @@ def _name(definition: Node) -> str:
     while inner := definition.child_by_field_name("declarator"):
         definition = inner
     return "enum" if definition.type == "enum_specifier" else _text(definition)
+
+
+def _plain(definition: re.Match[str]) -> str:
+    """A P256_APART definition as an ordinary one, of the same length."""
+    text, start = list(definition[0]), definition.start()
+    for group in range(1, 5):
+        for at in range(*definition.span(group)):
+            text[at - start] = " "
+    return "".join(text)
 
 
 def edits(text: str) -> Iterator[Edit]:
@@ -108,9 +119,8 @@ def edits(text: str) -> Iterator[Edit]:
             if word[0] in OTHER_NAMES:
                 yield Edit("formula", formula[1], *word.span(), OTHER_NAMES[word[0]])
 
-    root = (
-        Parser(Language(tree_sitter_c.language())).parse(blank(UNPARSED, text).encode()).root_node
-    )
+    plain = blank(UNPARSED, re.sub(APART, _plain, text, flags=re.MULTILINE))
+    root = Parser(Language(tree_sitter_c.language())).parse(plain.encode()).root_node
     for definition in root.children:
         if definition.has_error:
             raise Fault(f"cannot parse the C at line {definition.start_point.row + 1}")

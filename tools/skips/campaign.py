@@ -12,7 +12,9 @@ from tools.skips.cases import HONEST, Case
 from tools.skips.replay import STATES, Replay
 
 # What p256-checked.c holds or calls, beside the operations.
-OWN = re.compile(r"checked|p256_bytes_match|sign_mask|p256_internal_(wipe|declassify|clear_stack)")
+OWN = re.compile(
+    r"checked|p256_bytes_match|sign_mask|p256_internal_(wipe|declassify|clear_|push_zeros)"
+)
 
 
 class Result(NamedTuple):

@@ -49,8 +49,14 @@ def condition(insn: CsInsn) -> tuple[int, bool] | None:
     return test, not negated
 
 
-def sets_flags(insn: CsInsn) -> bool:
-    return bool(insn.update_flags)
+def flags_after(
+    insn: CsInsn, state: State, before: tuple[int, bool] | None
+) -> tuple[int, bool] | None:
+    """What is known of the flags, in the form of `condition`, now that `insn` has run."""
+    if insn.mnemonic == "subs" and insn.operands[0].type == arm.ARM_OP_REG:
+        result = state.known.get(insn.reg_name(insn.operands[0].reg))
+        return None if result is None else (0, result == 0)
+    return None if insn.update_flags else before
 
 
 def step(image: Image, insn: CsInsn, state: State) -> Transfer | None:

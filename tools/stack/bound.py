@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Follow every path through a routine and its callees, and find the lowest stack pointer.
 
-Both sides of each branch are taken, so the bound holds for any input. Whatever cannot be
-followed is a Fault: recursion, a stack pointer that depends on data, an unknown jump.
+Both sides of each branch are taken, unless a known count decides it, so the bound holds for any
+input. Whatever cannot be followed is a Fault: recursion, a stack pointer that depends on data, an
+unknown jump. So is a store below the stack pointer.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from capstone import CsInsn
 
-from tools.cross import RNG, SMASHED, YIELD, Fault
+from tools.cross import CLEARING, RNG, SMASHED, YIELD, Fault
 from tools.emulator import STACK_SIZE
 from tools.image import Image
 from tools.machine import RNG_STACK
@@ -34,14 +35,15 @@ class Point:
 
 
 class Analysis:
-    def __init__(self, image: Image) -> None:
-        self.image = image
+    def __init__(self, image: Image, clearing: bool = True) -> None:
+        """Without `clearing`, the RNG and the routines that clear the stack count for nothing."""
+        self.image, self._clearing = image, clearing
         self.isa = {"arm": arm, "riscv": riscv}[image.isa]
         self._instructions: dict[int, CsInsn] = {}
         self._changed: dict[int, set[str | int]] = {}  # by each routine and its callees
         self._bounds: dict[int, Bound | None] = {  # None while it is being worked out
             image.symbols[name] & ~1: Bound(size, (name,))
-            for name, size in ((RNG, RNG_STACK), (YIELD, 0))
+            for name, size in ((RNG, RNG_STACK if clearing else 0), (YIELD, 0))
         }
 
     def bound(self, function: str) -> Bound:
@@ -50,6 +52,8 @@ class Analysis:
 
     def _routine(self, entry: int) -> Bound:
         name = self.image.routine_at(entry)
+        if entry not in self._bounds and self._is_opaque(entry):
+            return Bound(0, (name,))
         if entry not in self._bounds:
             self._bounds[entry] = None
             deepest = max(self._depths(entry), key=lambda bound: bound.size)
@@ -71,9 +75,8 @@ class Analysis:
                 raise self._fault(point.address, "the stack pointer runs away")
             yield Bound(depth, ())
             for after, state, callee in self._successors(point, states[point]):
-                # The clearing reaches below the stack pointer.
-                below = (ENTRY_SP - address for address in state.written)
-                yield from (Bound(size, ()) for size in below if size < STACK_SIZE)
+                if any(ENTRY_SP - STACK_SIZE < address < after.sp for address in state.written):
+                    raise self._fault(point.address, "it stores below the stack pointer")
                 if callee is not None:
                     yield replace(callee, size=ENTRY_SP - after.sp + callee.size)
                 if after.address == RETURN_ADDRESS:
@@ -103,7 +106,7 @@ class Analysis:
         if (sp := state.known.get("sp")) is None:
             raise self._fault(point.address, "the stack pointer is not a known value")
         if transfer is None or transfer.optional:
-            yield Point(following, sp, None if self.isa.sets_flags(insn) else flags), state, None
+            yield Point(following, sp, self.isa.flags_after(insn, state, flags)), state, None
         if transfer is not None:
             for target in self._targets(insn, transfer):
                 if self.image.routines.get(target) == SMASHED:
@@ -118,7 +121,7 @@ class Analysis:
         if call:
             state.put(self.isa.LINK, following)
         # Thumb-1 makes far jumps with `bl`, and a tail call is simply followed.
-        if target not in self.image.routines or not (call or self._is_users(target)):
+        if target not in self.image.routines or not (call or self._is_opaque(target)):
             return target, state, None
         if (resume := state.known.get(self.isa.LINK)) is None:
             raise self._fault(following, "the return address is not a known value")
@@ -129,8 +132,9 @@ class Analysis:
                 state.put(register, None)
         return resume & ~1, state, callee
 
-    def _is_users(self, target: int) -> bool:
-        return self.image.routines[target] in (RNG, YIELD)
+    def _is_opaque(self, target: int) -> bool:
+        name = self.image.routine_at(target)
+        return name in (RNG, YIELD) or (not self._clearing and name.startswith(CLEARING))
 
     def _targets(self, insn: CsInsn, transfer: Transfer) -> tuple[int, ...]:
         if transfer.targets:

@@ -19,8 +19,10 @@ def condition(_insn: CsInsn) -> tuple[int, bool] | None:
     return None  # there are no flags
 
 
-def sets_flags(_insn: CsInsn) -> bool:
-    return False
+def flags_after(
+    _insn: CsInsn, _state: State, _before: tuple[int, bool] | None
+) -> tuple[int, bool] | None:
+    return None
 
 
 def step(_image: Image, insn: CsInsn, state: State) -> Transfer | None:
@@ -38,6 +40,8 @@ def step(_image: Image, insn: CsInsn, state: State) -> Transfer | None:
     if op in ("jr", "jalr"):  # [link,] base [, offset]
         call = op == "jalr" and words[0] != "zero" and not outlined
         return to(values[0] if len(values) == 1 else plus(*values[-2:]), call)
+    if op == "bnez" and values[0] is not None:
+        return to(plus(insn.address, values[-1])) if values[0] else None
     if op in ("j", "jal") or op[0] == "b":
         call = op == "jal" and not outlined
         return to(plus(insn.address, values[-1]), call, optional=op[0] == "b")

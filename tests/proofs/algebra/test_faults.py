@@ -50,7 +50,8 @@ FAULTS = {
         (CORE, "apply(w, PLUS); /* n is a prime", "/*", "the entry of 3 P"),
     ],
     "fast odd multiples": [
-        (POINTS, "w + ratios[i - 2]", "w + ratios[(i - 2) ^ 1]", "the entry of 5 P"),
+        (POINTS, "THRICE_Y, THRICE_Y, T2", "THRICE_Y, THRICE_Y, T1", "of 3 P"),
+        (POINTS, "invert_z(w, w + X1);", "invert_z(w, w + Z1); field_copy(w + X1, w + Z1);", "x1 "),
     ],
     "default window, exceptions": [
         (CORE, "if (ladder->step == 2)", "if (ladder->step == 2 && bit != 9)", "each sign .* once"),
@@ -62,7 +63,8 @@ FAULTS = {
         (CORE, "0x4d61075a", "0x4d61075b", "T is no digit's point"),
     ],
     "fast window, exceptions": [
-        (*UPWARD_COMB, "too few signs|wrong digits|is not odd"),
+        (*UPWARD_COMB, "addition .* fails for k = "),
+        (MULTIPLY, "recode(k, WINDOW_LENGTH)", "recode(k, 257)", "too few signs|digits|is not odd"),
     ],
     "fast comb, exceptions": [
         (*UPWARD_COMB, "addition 76 fails for k = "),
@@ -79,7 +81,7 @@ FAULTS = {
         (ECDSA, "if (field_equal_var(w + X1, w + X2) &&", "if (0 &&", "wrong for equal points"),
         (ECDSA, " && field_equal_var(w + Y1, w + Y2)", "", "wrong for opposite points"),
         (ECDSA, " && !p256_limbs_nonzero(w + Z1)", "", "point_add_var calls"),
-        (ECDSA, "bit <= 256; bit++", "bit < 256; bit++", "wrong terms|verdict is wrong|refused"),
+        (ECDSA, "i >= 0; i--", "i > 0; i--", "wrong terms|verdict is wrong|refused"),
     ],
     "default constants": [
         (HEADER, "0xee00bc4f", "0xee01bc4f", "modulus_n is not"),

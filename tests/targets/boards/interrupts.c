@@ -80,13 +80,25 @@ static inline void other_work(void)
 static uint32_t other_stack[STACK_WORDS] __attribute__((aligned(8)));
 uint32_t *waiting_task;
 
+/* As FreeRTOS does, it first saves s16 to s31 if the exception frame holds the other FPU registers.
+ */
+#ifdef __ARM_FP
+#define SAVE_FPU "tst lr, #16\n it eq\n vpusheq {s16-s31}\n"
+#define RESTORE_FPU "tst r0, #16\n it eq\n vpopeq {s16-s31}\n"
+#else
+#define SAVE_FPU ""
+#define RESTORE_FPU ""
+#endif
+
 /* clang-format off */
 __asm__(
     ".global SysTick_Handler\n .thumb_func\n SysTick_Handler:\n"
+    SAVE_FPU
     "   push {r4-r7, lr}\n mov r4, r8\n mov r5, r9\n mov r6, r10\n mov r7, r11\n push {r4-r7}\n"
     "   bl count_tick\n"
     "   ldr r0, =waiting_task\n ldr r1, [r0]\n mov r2, sp\n str r2, [r0]\n mov sp, r1\n"
-    "   pop {r4-r7}\n mov r8, r4\n mov r9, r5\n mov r10, r6\n mov r11, r7\n pop {r4-r7, pc}\n"
+    "   pop {r4-r7}\n mov r8, r4\n mov r9, r5\n mov r10, r6\n mov r11, r7\n pop {r4-r7}\n"
+    "   pop {r0}\n" RESTORE_FPU "bx r0\n"
     ".ltorg\n");
 /* clang-format on */
 

@@ -55,40 +55,40 @@ def test_a_frame_with_the_registers_of_the_fpu(profile):
     assert one == other
 
 
-@pytest.mark.parametrize(
-    ("core", "abi", "most"), [("m0", "", 764 + 36), ("m4", "", 700 + 36), ("m4", FPU, 700 + 108)]
-)
-def test_clearing_the_frame_takes_no_more_stack(core, abi, most):
-    """The bound is the stack of release 1.0.0, with one exception frame on top."""
+@pytest.mark.parametrize(("core", "abi", "most"), [("m0", "", 768 + 36), ("m4", FPU, 904 + 108)])
+def test_an_interrupt_during_the_clearing_adds_only_its_own_frame(core, abi, most):
     one, other = reports(core, "EMPTY", 151, "-Os", abi=abi)
     assert one == other
     assert max(depth for depth, _ in one) <= most
 
 
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize(("cc", "level"), [("gcc-14", "-Os"), ("clang-19", "-O2")])
+@pytest.mark.parametrize(("core", "abi"), [*((core, "") for core in CORES), ("m4", FPU)])
+def test_a_context_switch_needs_no_macro(core, abi, cc, level, profile):
+    one, other = reports(core, "SWITCH", 307, " ".join((level, *PROFILES[profile])), cc, abi)
+    assert one == other
+
+
+def test_a_context_switch_with_floats_needs_no_macro_and_shows_without_its_allowance():
+    for macro, hidden in ("", True), ("-DP256_HANDLER_STACK=0", False):
+        one, other = reports("m4", "SWITCH", 307, f"-Os {macro}", abi=FPU)
+        assert (one == other) == hidden
+
+
 @pytest.mark.parametrize("core", CORES)
-@pytest.mark.parametrize(
-    ("handler", "period", "room"),
-    [("SWITCH", 307, 36), ("NESTED", 4001, 128)],
-)
-def test_a_deeper_handler_is_covered_by_the_macro(core, handler, period, room):
-    one, other = reports(core, handler, period, f"-Os -DP256_HANDLER_STACK={room}")
+def test_a_deeper_handler_is_covered_by_the_macro(core):
+    one, other = reports(core, "NESTED", 4001, "-Os -DP256_HANDLER_STACK=128")
     assert one == other
 
 
-def test_without_the_macro_a_saved_context_shows():
-    one, other = reports("m0", "SWITCH", 307, "-Os -fno-omit-frame-pointer")
-    assert one != other
-
-
-@pytest.mark.parametrize(
-    ("core", "profile"), [("rv32-mulhu", "default"), ("rv32-mulhu", "fast"), ("rv32-virt", "fast")]
-)
-def test_rv32_with_room_for_its_registers(core, profile):
-    flags = " ".join(("-Os -DP256_HANDLER_STACK=128", *PROFILES[profile]))
-    one, other = reports(core, "EMPTY", 1009, flags)
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("core", ["rv32-mulhu", "rv32-virt"])
+def test_a_trap_on_rv32_needs_no_macro(core, profile):
+    one, other = reports(core, "EMPTY", 1009, " ".join(("-Os", *PROFILES[profile])))
     assert one == other
 
 
-def test_rv32_without_that_room_a_saved_context_shows():
-    one, other = reports("rv32-mulhu", "EMPTY", 1009, "-Os")
+def test_a_trap_on_rv32_shows_without_its_allowance():
+    one, other = reports("rv32-mulhu", "EMPTY", 1009, "-Os -DP256_HANDLER_STACK=0")
     assert one != other

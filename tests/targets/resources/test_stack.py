@@ -5,9 +5,9 @@ import pytest
 
 from tests.targets.matrix import matrix
 from tools import cross
-from tools.builds import Build
+from tools.builds import FUNCTIONS, Build
 from tools.cores import CORES
-from tools.cross import COMPILERS, LEVELS, PROFILES, Fault
+from tools.cross import COMPILERS, GCCS, LEVELS, PROFILES, Fault
 from tools.extras import EXTRA_FUNCTIONS
 from tools.image import Image
 from tools.machine import RNG_STACK, Machine
@@ -30,22 +30,49 @@ def test_default_profile_stays_within_1_kib(core, level, cc, back_end):
     assert deepest(Build(core, "default", cc, f"{level} {back_end}")) <= 1024
 
 
-@pytest.mark.parametrize("cc", COMPILERS)
-def test_cortex_m0_at_o2_stays_within_1_kib(cc):
-    assert deepest(Build("m0", "default", cc, "-O2")) <= 1024
+# Without an FPU: the most that any call may take, and the most for key generation.
+LIMITS = {
+    ("m0", "default"): (768, 656),
+    ("m3", "default"): (768, 640),
+    ("m4", "default"): (768, 640),
+    ("rv32", "default"): (912, 800),
+    ("rv32-mulhu", "default"): (816, 672),
+    ("m0", "fast"): (960, 688),
+    ("m3", "fast"): (928, 672),
+    ("m4", "fast"): (928, 672),
+    ("rv32", "fast"): (1024, 752),
+    ("rv32-mulhu", "fast"): (1024, 752),
+}
 
 
-@pytest.mark.parametrize("core", ["m0", "m4"])
-def test_fast_profile_stays_within_1536_bytes(core):
-    assert deepest(Build(core, "fast")) <= 1536
+@pytest.mark.parametrize(
+    ("row", "cc", "level"), matrix(LIMITS, COMPILERS, ("-Os", "-O2"), whole=2), ids=str
+)
+def test_each_compiler_stays_within_the_limits(row, cc, level):
+    analysis = Analysis(Image(Build(*row, cc, level).image(FUNCTIONS)))
+    found = {function: analysis.bound(function).size for function in FUNCTIONS}
+    assert max(found.values()) <= LIMITS[row][0]
+    assert found[cross.KEYGEN] <= LIMITS[row][1]
+
+
+def test_a_small_call_takes_far_less_than_ecdh():
+    most = {cross.VALIDATE_PRIVKEY: 336, "p256_compare": 336, "p256_sha256_final": 496}
+    analysis = Analysis(Image(Build("m4").image(most, extras=True)))
+    assert {name for name in most if analysis.bound(name).size > most[name]} == set()
+
+
+@pytest.mark.parametrize("cc", GCCS)
+@pytest.mark.parametrize("core", ["m0", "m3", "m4"])
+def test_the_four_operations_fit_3_kib_of_flash(core, cc):
+    assert len(Image(Build(core, cc=cc).image()).sections[".text"][1]) <= 3072
 
 
 @pytest.mark.parametrize(
     ("core", "cc", "level", "back_end"),
     matrix(CORES, COMPILERS, ("-Os", "-O2"), ("", "-DP256_NO_ASM")),
 )
-def test_fast_profile_stays_within_2_kib(core, cc, level, back_end):
-    assert deepest(Build(core, "fast", cc, f"{level} {back_end}")) <= 2048
+def test_fast_profile_stays_within_1280_bytes(core, cc, level, back_end):
+    assert deepest(Build(core, "fast", cc, f"{level} {back_end}")) <= 1280
 
 
 @pytest.mark.parametrize(
@@ -144,3 +171,10 @@ UNBOUNDED = {
 def test_what_has_no_bound_is_refused(core, reason, tmp_path):
     with pytest.raises(Fault, match=reason):
         Analysis(Image(program(core, UNBOUNDED[reason], tmp_path))).bound("entry")
+
+
+def test_a_store_below_the_stack_pointer_is_refused(tmp_path):
+    text = r"""__asm__(".global entry\n.type entry, %function\n"
+                       "entry: addi t0, sp, -4; sw a0, 0(t0); ret");"""
+    with pytest.raises(Fault, match="below the stack pointer"):
+        Analysis(Image(program("rv32", text, tmp_path))).bound("entry")

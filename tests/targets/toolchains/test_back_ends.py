@@ -42,6 +42,9 @@ ARM = {
     "-mcpu=cortex-m4 -DP256_NO_ASM": "C16",
     "-mcpu=cortex-m0 -DMULADD64_IGNORE_ASM": "C16",
     "-mcpu=cortex-m33 -DMULADD64_IGNORE_ASM": "C16",
+    "-mcpu=cortex-m3 -DMULADD64_IGNORE_ASM -DMUL64_IS_CONSTANT_TIME": "C16",
+    "-mcpu=cortex-m23 -DMULADD64_IGNORE_ASM -DMUL64_IS_CONSTANT_TIME": "C16",
+    "-mcpu=cortex-m33+nodsp -DP256_NO_ASM -DMUL64_IS_CONSTANT_TIME": "C16",
     "-mcpu=cortex-m4 -DP256_NO_ASM -DMUL64_IS_CONSTANT_TIME": "C64",
     "-mcpu=cortex-m4 -DMUL64_IS_CONSTANT_TIME": "UMAAL",
     "-mcpu=cortex-m0 -U__GNUC__ -U__clang__": "C16",
@@ -50,6 +53,7 @@ ARM = {
 }
 ARM_COMPILERS = (
     "arm-none-eabi-gcc",
+    "arm-none-eabi-gcc-14",
     "clang-14 --target=arm-none-eabi",
     "clang-19 --target=arm-none-eabi",
 )
@@ -84,6 +88,7 @@ RV32 = {
 }
 RV32_COMPILERS = (
     "riscv64-unknown-elf-gcc",
+    "riscv64-unknown-elf-gcc-14",
     "clang-14 --target=riscv32-unknown-elf",
     "clang-19 --target=riscv32-unknown-elf",
 )

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-"""Each build clears as deep as any path of its workers goes, and an exception frame on Cortex-M."""
+"""Each call clears as deep as any path of its work goes, and an interrupt, but little more."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,33 +8,76 @@ import pytest
 from tests.targets.matrix import matrix
 from tools import cross, firmware, host
 from tools.builds import Build
+from tools.consttime.matrix import FPU
+from tools.consttime.target import interrupt_bytes
 from tools.cores import BACK_ENDS, TARGETS
 from tools.cross import COMPILERS, LEVELS, PROFILES
 from tools.image import Image
 from tools.stack.bound import Analysis
 
-RESIDUE = Path(__file__).with_name("residue.c")
-SECRET = (cross.KEYGEN, cross.ECDH, cross.SIGN)
-LEAST = {"default": 512, "fast": 1024}
+WITH_ASSEMBLY = ("m0", "m3", "m4", "rv32", "rv32-mulhu")
+PROGRAM = [Path(__file__).with_name("residue.c"), cross.LIBRARY, *Build("").extras]
+SECRET = (cross.KEYGEN, cross.ECDH, cross.SIGN, cross.VALIDATE_PRIVKEY, cross.PUBLIC_FROM_PRIVATE)
+# Those of extras/ that clear once. The audit sees to the others, which call these or the core.
+EXTRAS = [
+    f"p256_{name}"
+    for name in (
+        *("compare", "sha256_final", "sha512_final", "hmac_sha256_init", "hmac_sha256_final"),
+        *("drbg_init", "drbg_generate", "point_add", "scalar_muladd", "scalar_negate"),
+    )
+]
 
 
-def depths(build):
-    analysis = Analysis(Image(build.image(SECRET)))
-    return [analysis.bound(function).size for function in SECRET]
+def spare(build, functions=SECRET):
+    """By function: the bytes that it clears beyond its deepest frame and an interrupt on that."""
+    image = Image(build.image(functions, extras=functions != SECRET))
+    work, whole, interrupt = (
+        Analysis(image, clearing=False),
+        Analysis(image),
+        interrupt_bytes(build),
+    )
+    return {
+        name: whole.bound(name).size - -(-work.bound(name).size // 8) * 8 - interrupt
+        for name in functions
+    }
 
 
-def check(build):
-    """With the least clearing, the workers go deepest."""
-    workers = depths(replace(build, flags=f"{build.flags} -DSTACK_TO_CLEAR={LEAST[build.profile]}"))
-    frame = (104 if "__ARM_FP" in build.macros else 32) if "cortex-m" in build.core.flags else 0
-    for worker, cleared in zip(workers, depths(build), strict=True):
-        assert -(-worker // 8) * 8 + frame <= cleared
+def check(build, functions=SECRET):
+    assert {name: size for name, size in spare(build, functions).items() if size < 0} == {}
 
 
-@pytest.mark.parametrize(("back_end", "profile"), matrix(BACK_ENDS, PROFILES, whole=2))
-def test_the_tight_depths_with_what_no_macro_shows(back_end, profile):
-    build = Build.of(back_end, profile, flags="-Os -fno-omit-frame-pointer")
-    check(build if BACK_ENDS[back_end].assembly else replace(build, core_name="rv32"))
+@pytest.mark.parametrize(
+    ("core", "profile", "cc", "level"),
+    matrix(WITH_ASSEMBLY, PROFILES, COMPILERS, ("-Os", "-O2", "-O3"), whole=2),
+)
+def test_with_a_frame_pointer_which_no_macro_shows(core, profile, cc, level):
+    check(Build(core, profile, cc, f"{level} -fno-omit-frame-pointer"), (*SECRET, *EXTRAS))
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("core", WITH_ASSEMBLY)
+def test_the_core_clears_little_more_than_it_uses(core, profile):
+    assert max(spare(Build(core, profile)).values()) <= 256
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_a_call_with_no_secret_clears_nothing(profile):
+    public = [cross.VERIFY, cross.VALIDATE_PUBKEY, "p256_pubkey_from_spki", "p256_signature_to_der"]
+    routines = Image(Build("m4", profile).image(public, extras=True)).routines.values()
+    assert [name for name in routines if name.startswith(cross.CLEARING)] == []
+
+
+@pytest.mark.parametrize(
+    ("core", "abi", "default"), [("m4", "", 40), ("m4", FPU, 104), ("rv32", "", 128)]
+)
+@pytest.mark.parametrize("size", [0, 256])
+def test_the_macro_replaces_the_saved_context(core, abi, default, size):
+    def depth(flags):
+        return (
+            Analysis(Image(Build(core, flags=f"-Os {abi} {flags}").image())).bound(cross.ECDH).size
+        )
+
+    assert depth(f"-DP256_HANDLER_STACK={size}") - depth("") == size - default
 
 
 @pytest.mark.parametrize(
@@ -54,6 +96,7 @@ def test_with_an_fpu(code, profile):
 @pytest.mark.parametrize("profile", PROFILES)
 def test_the_deepest_c(core, profile):
     check(Build(core, profile, "gcc", "-O3 -DP256_NO_ASM"))
+    check(Build(core, profile, "gcc", "-O3"))
 
 
 @pytest.mark.parametrize(
@@ -68,19 +111,28 @@ def test_flags_that_add_up(core, flags):
     check(Build(core, flags=f"-Os {flags}"))
 
 
+def run_on_the_host(cc, flags):
+    # A lazy binding saves registers.
+    host.run(host.build([*PROGRAM, host.PORT], [*flags.split(), "-Wl,-z,now"], cc))
+
+
 @pytest.mark.parametrize(("level", "profile"), matrix(("-O0", "-O2"), PROFILES, whole=2))
 @pytest.mark.parametrize("protector", ["-fno-stack-protector", "-fstack-protector-all"])
 def test_no_residue_on_the_host(level, profile, protector):
-    flags = [level, protector, *PROFILES[profile], "-Wl,-z,now"]  # A lazy binding saves registers.
-    host.run(host.build([RESIDUE, cross.LIBRARY, host.PORT], flags))
+    run_on_the_host("gcc", " ".join((level, protector, *PROFILES[profile])))
+
+
+@pytest.mark.parametrize("flags", ["-O0", "-O2"])
+def test_no_residue_on_the_host_with_clang(flags):
+    run_on_the_host("clang-19", flags)
 
 
 @pytest.mark.parametrize(("level", "profile"), matrix(("-O0", "-O2"), PROFILES, whole=2))
 def test_no_residue_on_aarch64(level, profile):
     core, flags = TARGETS["aarch64"], [level, *PROFILES[profile]]
-    firmware.run_checks(core, firmware.build(core, [RESIDUE, cross.LIBRARY], core.cc, flags))
+    firmware.run_checks(core, firmware.build(core, PROGRAM, core.cc, flags))
 
 
 def test_residue_is_seen():
     with pytest.raises(cross.Fault, match="FAIL test_no_residue"):
-        host.run(host.build([RESIDUE, cross.LIBRARY, host.PORT], ["-O0", "-DSTACK_TO_CLEAR=512"]))
+        run_on_the_host("gcc", "-O0 -DSTACK_TO_CLEAR=512")

@@ -25,7 +25,7 @@ def test_branch_protection_on_a_core_without_it(profile):
 
 
 @pytest.mark.parametrize(
-    ("core", "cc", "profile"), matrix(ON_ARM, COMPILERS[::2], PROFILES, whole=2)
+    ("core", "cc", "profile"), matrix(ON_ARM, ("gcc", "clang-19"), PROFILES, whole=2)
 )
 def test_execute_only_code_stays_so(core, cc, profile, tmp_path):
     library = cross.compile_object(TARGETS[core], cc, ["-Os", "-mpure-code", *PROFILES[profile]])
@@ -80,7 +80,7 @@ def test_a_unity_build_leaves_only_our_own_macros(core, profile, order):
 @pytest.mark.parametrize(
     "flags",
     [
-        *(f"-DSTACK_TO_CLEAR={size}" for size in (0, 4, -4, 508, 1026, "768 -DP256_FAST")),
+        *(f"-DSTACK_TO_CLEAR={size}" for size in (0, 4, -4, 508, 1026, "636 -DP256_FAST")),
         *(f"-DP256_HANDLER_STACK={size}" for size in (-32, 6)),
     ],
 )

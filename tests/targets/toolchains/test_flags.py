@@ -13,13 +13,12 @@ from tests.targets.matrix import matrix
 from tests.targets.suites import run_suite
 from tools import cross, firmware
 from tools.cores import ARM, ASSEMBLY, BACK_ENDS, CORES, PORTS, TARGETS
-from tools.cross import COMPILERS, LEVELS, LIBRARY, PROFILES, ROOT, shell
+from tools.cross import CLANGS, COMPILERS, GCCS, LEVELS, LIBRARY, PROFILES, ROOT, shell
 
 # For the flags that only Arm's compilers have.
 ON_ARM = [core for name in ASSEMBLY if CORES[core := BACK_ENDS[name].core].family == ARM]
 ON_RV32 = ["rv32-mulhu", "rv32"]  # The first is linked with relaxation, and the second without.
 WITH_ASSEMBLY = [*ON_ARM, *ON_RV32]
-CLANGS = COMPILERS[1:]
 
 
 def answers_right(board, profile, cc, flags, more=()):
@@ -38,9 +37,9 @@ def test_clang_for_armv6m(level, cc, profile):
     answers_right("m0", profile, cc, level)
 
 
-@each_back_end("flags", ("-Os -flto", "-O2 -flto -flto-partition=max"))
-def test_lto_with_gcc(board, profile, flags):
-    answers_right(board, profile, "gcc", flags)
+@each_back_end("cc, flags", GCCS, ("-Os -flto", "-O2 -flto -flto-partition=max"))
+def test_lto_with_gcc(board, profile, cc, flags):
+    answers_right(board, profile, cc, flags)
 
 
 @each_back_end("cc, flags", CLANGS, ("-Os -flto", "-O2 -flto=thin"))

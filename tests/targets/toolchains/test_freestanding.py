@@ -11,7 +11,7 @@ from tests.targets.matrix import matrix
 from tools import cross, workload
 from tools.builds import FUNCTIONS
 from tools.cores import CORES, TARGETS
-from tools.cross import COMPILERS, LEVELS, LIBRARY, PROFILES, RNG, ROOT, Fault, shell
+from tools.cross import COMPILERS, GCCS, LEVELS, LIBRARY, PROFILES, RNG, ROOT, Fault, shell
 from tools.machine import Machine
 
 OUR_WARNINGS = "-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wvla"
@@ -21,7 +21,7 @@ BACK_ENDS = ("", "-DP256_NO_ASM")
 
 def warnings(cc, board=""):
     newer = [] if "avr" in cc + board else ["-Wimplicit-fallthrough"]  # than Debian's avr-gcc
-    only_gcc = ["-Wlogical-op"] if cc == "gcc" else []
+    only_gcc = ["-Wlogical-op"] if cc in GCCS else []
     return ["-Werror", *OUR_WARNINGS.split(), *MBEDTLS_WARNINGS.split(), *newer, *only_gcc]
 
 
@@ -43,7 +43,7 @@ def needs(path):
 )
 def test_no_warning_no_runtime_no_statics(core, level, cc, profile, back_end):
     # Compilers turn loops into memset and memcpy more readily when they are told of a C library.
-    hosted = "-fbuiltin" if CORES[core].riscv and cc == "gcc" else "-fhosted"
+    hosted = "-fbuiltin" if CORES[core].riscv and cc in GCCS else "-fhosted"
     flags = [level, hosted, *warnings(cc), *PROFILES[profile], *back_end.split()]
     assert needs(cross.compile_object(CORES[core], cc, flags)) == {RNG}
 

@@ -80,7 +80,8 @@ def test_each_instruction(choice, cc):
     key, peer, secret = (STACK_TOP + 0x100 * i for i in (1, 2, 3))
     cpu.mem_write(key, pack(workload.SECRETS[0][0]))
     cpu.mem_write(peer, pack(*workload.PEER))
-    assert emulator.invoke(cross.VALIDATE_PRIVKEY, [key]) == 0
+    for clearing in (name for name in routines if name.startswith(cross.CLEARING)):
+        assert emulator.invoke(clearing, [0]) == 0
     with contextlib.suppress(Fault):  # It is stopped on the way.
         emulator.invoke(cross.ECDH, [secret, key, peer])
     entered = {image.routine_at(pc).removesuffix("_next") for pc in seen}
