@@ -13,8 +13,8 @@
 #include "p256-bytes.h"
 #include "p256-extras.h"
 
-uint32_t p256_ecdsa_verify_checked(const uint8_t sig[64], const uint8_t pub[64],
-                                   const uint8_t *hash, size_t hlen)
+int32_t p256_ecdsa_verify_checked(const uint8_t sig[64], const uint8_t pub[64], const uint8_t *hash,
+                                  size_t hlen)
 {
     const uint8_t *const volatile sig2 = sig;
     const uint8_t *const volatile pub2 = pub;
@@ -24,10 +24,10 @@ uint32_t p256_ecdsa_verify_checked(const uint8_t sig[64], const uint8_t pub[64],
      * Every error sets bits that P256_VERIFIED lacks, and an OR cannot clear them, as a sum or an
      * XOR could. Being volatile, the word takes each status in a step of its own.
      */
-    volatile uint32_t verdict = P256_VERIFIED;
+    volatile int32_t verdict = P256_VERIFIED;
 
-    verdict = verdict | (uint32_t)p256_ecdsa_verify(sig, pub, hash, hlen);
-    verdict = verdict | (uint32_t)p256_ecdsa_verify(sig2, pub2, hash2, hlen2);
+    verdict = verdict | p256_ecdsa_verify(sig, pub, hash, hlen);
+    verdict = verdict | p256_ecdsa_verify(sig2, pub2, hash2, hlen2);
     return verdict;
 }
 

@@ -362,16 +362,16 @@ int p256_privkey_to_der(uint8_t der[138], const uint8_t priv[32]);
  * wrong success. docs/faults.md has the exact claim, and what the caller must do.
  */
 
-#define P256_VERIFIED 0x3ca5965aU
+#define P256_VERIFIED 0x3ca5965a
 #define P256_FAULT_DETECTED (-5)
 
 /*
- * As p256_ecdsa_verify, but returns P256_VERIFIED for a good signature, and for
- * anything else another value, which is NOT 0. Compare the result with
- * P256_VERIFIED, and do so twice: one test is itself one instruction to skip.
+ * As p256_ecdsa_verify, but returns P256_VERIFIED for a good signature, and a
+ * negative value for anything else. Compare the result with P256_VERIFIED, and do
+ * so twice: one test is itself one instruction to skip.
  */
-uint32_t p256_ecdsa_verify_checked(const uint8_t sig[64], const uint8_t pub[64],
-                                   const uint8_t *hash, size_t hlen);
+int32_t p256_ecdsa_verify_checked(const uint8_t sig[64], const uint8_t pub[64], const uint8_t *hash,
+                                  size_t hlen);
 
 /* As the functions without _checked, but return P256_FAULT_DETECTED if the runs differ. */
 int p256_ecdh_shared_secret_checked(uint8_t secret[32], const uint8_t priv[32],

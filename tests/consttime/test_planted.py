@@ -343,7 +343,7 @@ def test_every_public_function_has_a_scenario():
     headers = (cross.ROOT / name for name in ("p256-m.h", "extras/p256-extras.h"))
     text = "".join(header.read_text().partition("interface ends here")[0] for header in headers)
     called = {call.function for item in scenarios.every(extras=True) for call in item.calls}
-    assert called == set(re.findall(r"^(?:int|void|uint32_t) (p\d+_\w+)\(", text, re.MULTILINE))
+    assert called == set(re.findall(r"^(?:int|void|int32_t) (p\d+_\w+)\(", text, re.MULTILINE))
 
 
 def test_the_slice_touches_each_core_compiler_and_level():

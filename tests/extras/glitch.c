@@ -63,9 +63,9 @@ static int output_is_zero(size_t size)
 }
 
 /* Whether a result is one that no caller can take for a success, of either convention. */
-static int is_refusal(uint32_t verdict)
+static int is_refusal(int32_t verdict)
 {
-    return verdict != P256_VERIFIED && verdict != P256_SUCCESS;
+    return verdict < 0;
 }
 
 static void verification_needs_both_runs(void)
@@ -74,7 +74,7 @@ static void verification_needs_both_runs(void)
 
     CHECK(p256_public_from_private(pub, PRIV) == P256_SUCCESS);
     spoil(NO_RUN, 0);
-    CHECK(p256_ecdsa_verify_checked(SIG, pub, HASH, 32) == 0x3ca5965aU && runs_made == 2);
+    CHECK(p256_ecdsa_verify_checked(SIG, pub, HASH, 32) == 0x3ca5965a && runs_made == 2);
     for (unsigned run = 0; test_case(run) <= NO_RUN; run++) {
         spoil(run, THE_STATUS);
         CHECK(is_refusal(p256_ecdsa_verify_checked(SIG, pub, HASH, 31)));
