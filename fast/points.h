@@ -9,24 +9,27 @@
  */
 
 /* clang-format off */
-/* Q = 2Q, keeping T. It gets no input wrong. All of the usual result is scaled by 1/2. */
+/*
+ * Q = 2Q, keeping T. It gets no input wrong. All of the usual result is scaled by 1/2. M has the
+ * opposite of its usual sign, so that one more subtraction starts from the result before it.
+ */
 P256_FORMULA(p256_internal_double,
     P256_F_SQR(T1, Z1)
-    P256_F_ADD(T2, T1, X1)
-    P256_F_SUB(T1, X1, T1)
+    P256_F_SUB(T2, T1, X1)
+    P256_F_ADD(T1, T1, X1)
     P256_F_MUL(T1, T1, T2)
     P256_F_HALF(T2, T1)
-    P256_F_ADD(T1, T2, T1) /* M = 3/2 (X^2 - Z^4) */
+    P256_F_ADD(T1, T2, T1) /* M = 3/2 (Z^4 - X^2) */
     P256_F_MUL(Z1, Z1, Y1) /* new Z = Y Z */
     P256_F_SQR(Y1, Y1)
     P256_F_MUL(T2, X1, Y1) /* S = X Y^2 */
     P256_F_SQR(X1, T1)
     P256_F_SUB(X1, X1, T2)
     P256_F_SUB(X1, X1, T2) /* new X = M^2 - 2 S */
-    P256_F_SUB(T2, T2, X1)
+    P256_F_SUB(T2, X1, T2)
     P256_F_SQR(Y1, Y1)
     P256_F_MUL(T2, T2, T1)
-    P256_F_SUB(Y1, T2, Y1) /* new Y = M (S - new X) - Y^4 */
+    P256_F_SUB(Y1, T2, Y1) /* new Y = M (new X - S) - Y^4 */
 )
 
 /* (X2, Y2) = (X2 Z1^2, Y2 Z1^3), which aligns an affine T. */

@@ -37,7 +37,7 @@ FAULTS = {
         (CORE, "It gets two inputs wrong", "It gets one input wrong", "PLUS's comment must say"),
     ],
     "fast group law, umaal": [
-        (POINTS, "F_SUB(T1, X1, T1)", "F_SUB(T1, T1, X1)", "double gets .* wrong"),
+        (POINTS, "F_SUB(T2, T1, X1)", "F_SUB(T2, X1, T1)", "double gets .* wrong"),
         (POINTS, "F_MUL(Y2, Y1, T2)", "F_MUL(Y2, Y2, T2)", "add gets .* wrong"),
     ],
     "fast group law, mul32": [
