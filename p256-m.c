@@ -956,22 +956,29 @@ static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const ui
 typedef char p256_point_bytes_are_right
     [P256_POINT_BYTES == 4 * P256_BY_PROFILE(WORKSPACE_LIMBS, FAST_WORKSPACE_LIMBS) ? 1 : -1];
 
-/* The first part: each function that clears, with the bytes of arrays that it allows for. */
+/*
+ * The first part: each function that clears, with the bytes of arrays that it allows for. Signing
+ * and P256_FAST's ECDH go one call deeper than the others, so they also allow for that frame.
+ */
 /* clang-format off */
-#define P256_EACH_CLEARING(DEFINE)                                                              \
-    DEFINE(p256_internal_clear_check, 36)         /* one number */                              \
-    DEFINE(p256_internal_clear_hash, 192)         /* SHA-256's schedule, variables and padding */\
-    DEFINE(p256_internal_clear_keygen, 9 * 36)    /* BASE_WORKSPACE_LIMBS */                    \
-    DEFINE(p256_internal_clear_sign, 9 * 36 + 96) /* the same, below a frame with the nonce */  \
-    DEFINE(p256_internal_clear_ecdh,              /* fast/ builds its table in a frame of its own */ \
-           P256_POINT_BYTES + P256_BY_PROFILE(0, 36))
+#define P256_EACH_CLEARING(DEFINE)                                                             \
+    DEFINE(p256_internal_clear_check, 36)         /* one number */                             \
+    DEFINE(p256_internal_clear_hash, 192)         /* the words of one block of SHA-256 */      \
+    DEFINE(p256_internal_clear_keygen, 9 * 36)    /* BASE_WORKSPACE_LIMBS */                   \
+    DEFINE(p256_internal_clear_sign, 9 * 36 + 96) /* the same, and the frame with the nonce */ \
+    DEFINE(p256_internal_clear_ecdh, P256_POINT_BYTES + P256_BY_PROFILE(0, 36))
 /* clang-format on */
 
-/* The second part: all that compilers and kernels add, such as saved registers and temporaries. */
+/*
+ * The second part: saved registers, temporaries, and the kernels' own stack. Each number covers the
+ * deepest path that GCC and Clang were seen to make for that kind of build, at any level, with or
+ * without a frame pointer. tests/targets/toolchains/test_depths.py follows every path to check it.
+ */
 #if !defined(__OPTIMIZE__) || defined(__SSP__) || defined(__SSP_ALL__) || \
     defined(__SSP_STRONG__) ||                                            \
     !(defined(__arm__) || (defined(__riscv) && __riscv_xlen == 32) || SIZE_MAX == 0xffff)
-#define P256_FRAMES P256_BY_PROFILE(1024, 1280)
+#define P256_FRAMES P256_BY_PROFILE(1024, 1280) /* unoptimised, protected, or a larger processor \
+                                                 */
 #elif P256_ASSEMBLY == P256_LANGUAGE_C
 #define P256_FRAMES P256_BY_PROFILE(416, 512)
 #elif P256_LANGUAGE == P256_LANGUAGE_C /* RV32 without a long multiply, in the default profile */

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from tools import sizes, workload
+from tools import cross, sizes, workload
 from tools.bench import chart, matter, parts, slowest, verifier
 from tools.bench.figures import (
     CORE_NAMES,
@@ -127,7 +127,7 @@ def flash() -> str:
         [PROFILE_NAMES[profile], CORE_NAMES[core], name, *sizes.flash(Build(core, profile, cc))]
         for profile in PROFILES
         for core in (*MAIN_CORES, "rv32")
-        for cc, name in (("gcc", "GCC 12"), ("clang-19", "Clang 19"))
+        for cc, name in (("gcc", "GCC 12"), ("gcc-14", "GCC 14"), ("clang-19", "Clang 19"))
     )
     return table(["profile", "core", "compiler", *sizes.SELECTIONS], rows, labels=3)
 
@@ -147,16 +147,19 @@ def stack() -> str:
         analysis = Analysis(Image(build.image(FUNCTIONS)))
         return [analysis.bound(function).size for function in FUNCTIONS]
 
+    def deepest(core: str, profile: str, flags: str) -> list[int]:
+        levels = (f"-Os {flags}", f"-O2 {flags}")
+        builds = (Build(core, profile, cc, level) for cc in cross.COMPILERS for level in levels)
+        return [max(column) for column in zip(*map(bounds, builds), strict=True)]
+
+    targets = [(CORE_NAMES[core], core, "") for core in (*MAIN_CORES, "rv32")]
+    targets += [(f"{CORE_NAMES['rv32']}, long", "rv32", "-DMUL64_IS_CONSTANT_TIME")]
     rows = (
-        [
-            *(PROFILE_NAMES[profile], CORE_NAMES[core], level),
-            *bounds(Build(core, profile, flags=level)),
-        ]
+        [PROFILE_NAMES[profile], name, *deepest(core, profile, flags)]
         for profile in PROFILES
-        for core in MAIN_CORES
-        for level in ("-Os", "-O2")
+        for name, core, flags in targets
     )
-    return table(["profile", "core", "GCC", *SHORT_NAMES.values()], rows, labels=3)
+    return table(["profile", "core", *SHORT_NAMES.values()], rows, labels=2)
 
 
 TABLES: dict[str, Callable[[], str]] = {

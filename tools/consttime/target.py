@@ -21,7 +21,7 @@ BOUNDED_LEVELS = ("-Os", "-O2")  # where the depth of stack is claimed, without 
 STACK_BOUNDS = {
     ("default", True): 1024,
     ("default", False): 1024,
-    ("fast", True): 1088,
+    ("fast", True): 1024,
     ("fast", False): 1280,
 }
 FPU_STACK = 136
