@@ -939,7 +939,7 @@ static uint32_t signature_holds_var(uint32_t *w, const uint8_t sig[64], const ui
  * through one of the functions below. That zeroes the stack which the work may have used, on every
  * path at once. The depth is the sum of three parts:
  *
- *   the call's arrays + P256_FRAMES + P256_INTERRUPT
+ *   the call's arrays + an allowance for frames + one interrupt
  *
  * No part depends on a compiler's version. `consttime.sh target` checks the sum for any build.
  */
@@ -971,25 +971,32 @@ typedef char p256_point_bytes_are_right
 
 /*
  * The second part: saved registers, temporaries, and the kernels' own stack. Each number covers the
- * deepest path that GCC and Clang were seen to make for that kind of build, at any level, with or
- * without a frame pointer. tests/targets/toolchains/test_depths.py follows every path to check it.
+ * deepest path that GCC and Clang make for that kind of build, as the tests check at every level.
+ * The first is for builds that are not optimised, and for processors that we have not measured.
  */
-#if !defined(__OPTIMIZE__) || defined(__SSP__) || defined(__SSP_ALL__) || \
-    defined(__SSP_STRONG__) ||                                            \
+#if !defined(__OPTIMIZE__) || \
     !(defined(__arm__) || (defined(__riscv) && __riscv_xlen == 32) || SIZE_MAX == 0xffff)
-#define P256_FRAMES P256_BY_PROFILE(1024, 1280) /* unoptimised, protected, or a larger processor \
-                                                 */
-#elif P256_ASSEMBLY == P256_LANGUAGE_C
+#define P256_FRAMES P256_BY_PROFILE(1024, 1280)
+#elif defined(__riscv) && P256_LANGUAGE == P256_LANGUAGE_C
+#define P256_FRAMES P256_BY_PROFILE(316, 512)
+#elif P256_LANGUAGE == P256_LANGUAGE_C
 #define P256_FRAMES P256_BY_PROFILE(416, 512)
-#elif P256_LANGUAGE == P256_LANGUAGE_C /* RV32 without a long multiply, in the default profile */
-#define P256_FRAMES 316
 #elif P256_LANGUAGE == P256_LANGUAGE_RISCV
 #define P256_FRAMES P256_BY_PROFILE(220, 300)
 #else
 #define P256_FRAMES P256_BY_PROFILE(220, 276)
 #endif
 
-/* Calls of the hook make functions keep more on the stack. */
+/* The stack protector, and Arm's signing of return addresses, make frames deeper. */
+#if defined(__SSP__) || defined(__SSP_ALL__) || defined(__SSP_STRONG__)
+#define P256_GUARD_FRAMES 160
+#elif defined(__ARM_FEATURE_PAC_DEFAULT)
+#define P256_GUARD_FRAMES 48
+#else
+#define P256_GUARD_FRAMES 0
+#endif
+
+/* So do the calls of the hook. */
 #ifdef P256_YIELD
 #define P256_YIELD_FRAMES 48
 #else
@@ -1028,7 +1035,8 @@ typedef char p256_point_bytes_are_right
 #endif
 
 #if !defined(STACK_TO_CLEAR)
-#define P256_DEPTH(arrays) ((arrays) + P256_FRAMES + P256_YIELD_FRAMES + P256_INTERRUPT)
+#define P256_DEPTH(arrays) \
+    ((arrays) + P256_FRAMES + P256_GUARD_FRAMES + P256_YIELD_FRAMES + P256_INTERRUPT)
 #elif (STACK_TO_CLEAR) >= P256_BY_PROFILE(512, 640) && (STACK_TO_CLEAR) % 4 == 0
 #define P256_DEPTH(arrays) ((STACK_TO_CLEAR) + P256_INTERRUPT)
 #else
@@ -1059,7 +1067,7 @@ P256_EACH_CLEARING(P256_CLEARING_IN_C)
  * Wipe an array of a P256_APART function. A clearing in C may not reach all of it, because its own
  * frame starts with padding. A clearing in assembly has no frame, so there this does nothing.
  */
-static inline void wipe_near_top(void *secret, size_t size)
+static inline void wipe_own_array(void *secret, size_t size)
 {
     if (P256_ASSEMBLY == P256_LANGUAGE_C) {
         p256_internal_wipe(secret, size);
@@ -1094,7 +1102,7 @@ P256_APART(static, int, check_scalar, (const uint8_t bytes[32]))
     const uint32_t below = p256_limbs_load_below(k, bytes, &modulus_n);
     const uint32_t valid = p256_internal_declassify(below & p256_limbs_nonzero(k));
 
-    wipe_near_top(k, sizeof k);
+    wipe_own_array(k, sizeof k);
     return valid ? P256_SUCCESS : P256_INVALID_PRIVKEY;
 }
 
@@ -1134,7 +1142,7 @@ P256_APART(static, int, derive_public, (int status, uint8_t pub[64], const uint8
         multiply_base(w, priv);
         store_pair(pub, w);
     }
-    wipe_near_top(w, sizeof w);
+    wipe_own_array(w, sizeof w);
     return p256_internal_zero_on_error(status, pub, 64);
 }
 
@@ -1154,7 +1162,7 @@ P256_APART(static, int, derive_secret,
         p256_internal_multiply_point(w);
         p256_limbs_store(secret, w + X1);
     }
-    wipe_near_top(w, sizeof w);
+    wipe_own_array(w, sizeof w);
     return p256_internal_zero_on_error(status, secret, 32);
 }
 
@@ -1178,11 +1186,11 @@ P256_APART(P256_SHARED, int, p256_internal_sign,
 
     /* r and s are about to be published, or else the status says that one is 0. */
     if (!p256_internal_declassify(p256_limbs_nonzero(w + X1) & p256_limbs_nonzero(w + Y1))) {
-        wipe_near_top(w, sizeof w);
+        wipe_own_array(w, sizeof w);
         return P256_RANDOM_FAILED;
     }
     store_pair(sig, w);
-    wipe_near_top(w, sizeof w);
+    wipe_own_array(w, sizeof w);
     return P256_SUCCESS;
 }
 
@@ -1199,7 +1207,7 @@ P256_APART(static, int, draw_and_sign,
     if (status == P256_SUCCESS) {
         status = p256_internal_sign(sig, priv, hash, hlen, nonce);
     }
-    wipe_near_top(nonce, sizeof nonce);
+    wipe_own_array(nonce, sizeof nonce);
     return p256_internal_zero_on_error(status, sig, 64);
 }
 

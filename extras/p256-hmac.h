@@ -30,6 +30,7 @@ static void p256_hmac_hash_key(p256_sha256_context *hash, const uint8_t *key, si
             p256_internal_sha256_absorb(hash, piece, sizeof piece);
         }
     }
+    p256_internal_wipe(piece, sizeof piece);
 }
 
 static void p256_hmac_begin(p256_sha256_context *hash, const uint8_t *key, size_t key_len)
@@ -47,6 +48,7 @@ static void p256_hmac_end(p256_sha256_context *hash, const uint8_t *key, size_t 
     p256_hmac_hash_key(hash, key, key_len, P256_HMAC_OUTER_PAD);
     p256_internal_sha256_absorb(hash, inner, sizeof inner);
     p256_internal_sha256_finish(hash, mac);
+    p256_internal_wipe(inner, sizeof inner);
 }
 
 #endif /* P256_HMAC_H */

@@ -51,12 +51,12 @@ P256_NOINLINE uint32_t p256_internal_divsteps(int32_t matrix[4], uint32_t zeta, 
     return zeta;
 }
 
-P256_NOINLINE void p256_internal_transform(digit_t pair[DIGITS][2], const int32_t matrix[4],
+P256_NOINLINE void p256_internal_transform(digit_t pair[2 * DIGITS], const int32_t matrix[4],
                                            const digit_t m[DIGITS], uint32_t minus_inverse)
 {
     const int32_t u = matrix[0], v = matrix[1], q = matrix[2], r = matrix[3];
-    product_t a = (product_t)u * pair[0][0] + (product_t)v * pair[0][1];
-    product_t b = (product_t)q * pair[0][0] + (product_t)r * pair[0][1];
+    product_t a = (product_t)u * pair[0] + (product_t)v * pair[1];
+    product_t b = (product_t)q * pair[0] + (product_t)r * pair[1];
     /* The multiples of m that clear the lowest digits. */
     const int32_t j = (int32_t)((uint32_t)a * minus_inverse & P256_DIGIT_MASK);
     const int32_t k = (int32_t)((uint32_t)b * minus_inverse & P256_DIGIT_MASK);
@@ -64,13 +64,13 @@ P256_NOINLINE void p256_internal_transform(digit_t pair[DIGITS][2], const int32_
     a = (a + (product_t)j * m[0]) >> DIGIT_BITS;
     b = (b + (product_t)k * m[0]) >> DIGIT_BITS;
     for (unsigned i = 1; i < DIGITS; i++) {
-        a += (product_t)u * pair[i][0] + (product_t)v * pair[i][1] + (product_t)j * m[i];
-        b += (product_t)q * pair[i][0] + (product_t)r * pair[i][1] + (product_t)k * m[i];
-        pair[i - 1][0] = (digit_t)((uint32_t)a & P256_DIGIT_MASK);
-        pair[i - 1][1] = (digit_t)((uint32_t)b & P256_DIGIT_MASK);
+        a += (product_t)u * pair[2 * i] + (product_t)v * pair[2 * i + 1] + (product_t)j * m[i];
+        b += (product_t)q * pair[2 * i] + (product_t)r * pair[2 * i + 1] + (product_t)k * m[i];
+        pair[2 * i - 2] = (digit_t)((uint32_t)a & P256_DIGIT_MASK);
+        pair[2 * i - 1] = (digit_t)((uint32_t)b & P256_DIGIT_MASK);
         a >>= DIGIT_BITS;
         b >>= DIGIT_BITS;
     }
-    pair[DIGITS - 1][0] = (digit_t)a;
-    pair[DIGITS - 1][1] = (digit_t)b;
+    pair[2 * DIGITS - 2] = (digit_t)a;
+    pair[2 * DIGITS - 1] = (digit_t)b;
 }

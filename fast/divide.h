@@ -33,7 +33,7 @@ static P256_NOINLINE uint32_t limbs_bits(const uint32_t x[LIMBS], unsigned at)
 P256_APART(P256_SHARED, void, p256_internal_divide, (uint32_t * z, const struct modulus *m))
 {
     uint32_t *const y = z + LIMBS;
-    digit_t(*const fg)[2] = (digit_t(*)[2])(y + LIMBS), (*const de)[2] = fg + DIGITS;
+    digit_t *const fg = (digit_t *)(y + LIMBS), *const de = fg + 2 * DIGITS;
     digit_t modulus[DIGITS];
     int32_t matrix[4];
     uint32_t zeta = 0xffffffff;
@@ -43,14 +43,14 @@ P256_APART(P256_SHARED, void, p256_internal_divide, (uint32_t * z, const struct 
 
     /* Throughout, d y = f z and e y = g z modulo m. d and e stay below 41 * 2^256 in size. */
     for (unsigned i = 0; i < DIGITS; i++) {
-        fg[i][0] = modulus[i] = (digit_t)(limbs_bits(m->limbs, i * DIGIT_BITS) & P256_DIGIT_MASK);
-        fg[i][1] = (digit_t)(limbs_bits(y, i * DIGIT_BITS) & P256_DIGIT_MASK);
-        de[i][0] = 0;
-        de[i][1] = (digit_t)(limbs_bits(z, i * DIGIT_BITS) & P256_DIGIT_MASK);
+        fg[2 * i] = modulus[i] = (digit_t)(limbs_bits(m->limbs, i * DIGIT_BITS) & P256_DIGIT_MASK);
+        fg[2 * i + 1] = (digit_t)(limbs_bits(y, i * DIGIT_BITS) & P256_DIGIT_MASK);
+        de[2 * i] = 0;
+        de[2 * i + 1] = (digit_t)(limbs_bits(z, i * DIGIT_BITS) & P256_DIGIT_MASK);
     }
     for (unsigned done = 0; done < DIVSTEPS; done += DIGIT_BITS) {
         P256_MAY_YIELD();
-        zeta = p256_internal_divsteps(matrix, zeta, (uint32_t)fg[0][0], (uint32_t)fg[0][1]);
+        zeta = p256_internal_divsteps(matrix, zeta, (uint32_t)fg[0], (uint32_t)fg[1]);
         p256_internal_transform(fg, matrix, modulus, m->minus_inverse);
         p256_internal_transform(de, matrix, modulus, m->minus_inverse);
     }
@@ -58,13 +58,13 @@ P256_APART(P256_SHARED, void, p256_internal_divide, (uint32_t * z, const struct 
     /* Now f = +-1 and the quotient is d f; or else y = 0 and d = 0. */
     p256_limbs_clear(z);
     for (unsigned i = 0, at = 0; i < DIGITS; i++, at += DIGIT_BITS) {
-        const uint32_t d = (uint32_t)de[i][0];
+        const uint32_t d = (uint32_t)de[2 * i];
 
         z[at / 32] |= d << at % 32;
         z[at / 32 + 1] = d >> 1 >> ~at % 32;
     }
     /* The top limb again, with the sign. Then z += -2z if f is negative. */
-    z[TOP] = (uint32_t)(de[DIGITS - 1][0] >> (256 - (DIGITS - 1) * DIGIT_BITS));
-    p256_limbs_add_multiple(z, z, 2 * (int32_t)sign_mask((uint32_t)fg[DIGITS - 1][0]));
+    z[TOP] = (uint32_t)(de[2 * DIGITS - 2] >> (256 - (DIGITS - 1) * DIGIT_BITS));
+    p256_limbs_add_multiple(z, z, 2 * (int32_t)sign_mask((uint32_t)fg[2 * DIGITS - 2]));
     p256_limbs_reduce(z, m);
 }

@@ -73,11 +73,12 @@ P256_KERNEL uint32_t p256_internal_divsteps(int32_t matrix[4], uint32_t zeta, ui
 /*
  * pair = matrix * pair / 2^DIGIT_BITS mod m, for such a matrix and two numbers of size at most
  * S <= 2^262. The results' size is below S + m. A sum that 2^DIGIT_BITS divides, as those for f and
- * g, is divided exactly. minus_inverse is -1 / m mod 2^32.
+ * g, is divided exactly. minus_inverse is -1 / m mod 2^32. In a pair, the digits of the
+ * two numbers alternate.
  *
  * With D = 2^DIGIT_BITS, no sum exceeds D (D - 1) + (D - 1)^2 + 2 D, which is below 2 D^2.
  */
-P256_KERNEL void p256_internal_transform(digit_t pair[DIGITS][2], const int32_t matrix[4],
+P256_KERNEL void p256_internal_transform(digit_t pair[2 * DIGITS], const int32_t matrix[4],
                                          const digit_t m[DIGITS], uint32_t minus_inverse);
 
 #if P256_BACKEND == P256_BACKEND_UMAAL

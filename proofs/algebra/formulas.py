@@ -202,6 +202,6 @@ def prove_fast(root: Path, back_end: str) -> None:
     after = apply(lib, "p256_internal_align", {"Z1": z, **affine_t(Q)}, ("X2", "Y2"))
     after.claim("p256_internal_align", **scaled(Q, z, "2"))
     FAST_ADDITION.check(lib, "p256_internal_add", derive_addition(lib, "p256_internal_add", True))
-    check_to_affine(lib, ("X1", "Y1", "Z1", "X2"))
+    check_to_affine(lib, ("X1", "Y1", "Z1", "X2", "Y2", "P3X"))
     after = apply(lib, "formula_candidate", {"T1": R, "X2": x1 / R, "Z1": z}, ())
     after.claim("formula_candidate", T1=FINITE["X1"])

@@ -56,13 +56,13 @@ static void test_divsteps(void)
 }
 
 /* The slot = one number of a pair. Returns whether its lower digits are in range. */
-static int put_digits(unsigned slot, digit_t pair[DIGITS][2], unsigned which)
+static int put_digits(unsigned slot, digit_t pair[2 * DIGITS], unsigned which)
 {
     int in_range = 1;
 
     put(slot, zero);
     for (unsigned i = DIGITS; i-- > 0;) {
-        const int32_t digit = pair[i][which];
+        const int32_t digit = pair[2 * i + which];
 
         shift_in(w + slot, DIGIT_BITS, digit);
         in_range &= i == DIGITS - 1 || (uint32_t)digit <= P256_DIGIT_MASK;
@@ -74,17 +74,17 @@ static int put_digits(unsigned slot, digit_t pair[DIGITS][2], unsigned which)
 static int transforms(const int32_t matrix[4], const uint32_t x[TOP], const uint32_t y[TOP],
                       int32_t top, const struct modulus *m)
 {
-    digit_t pair[DIGITS][2], modulus[DIGITS];
+    digit_t pair[2 * DIGITS], modulus[DIGITS];
     int right = 1;
 
     put(X1, x);
     put(Y1, y);
     for (unsigned i = 0; i < DIGITS; i++) {
-        pair[i][0] = (digit_t)(limbs_bits(w + X1, i * DIGIT_BITS) & P256_DIGIT_MASK);
-        pair[i][1] = (digit_t)(limbs_bits(w + Y1, i * DIGIT_BITS) & P256_DIGIT_MASK);
+        pair[2 * i] = (digit_t)(limbs_bits(w + X1, i * DIGIT_BITS) & P256_DIGIT_MASK);
+        pair[2 * i + 1] = (digit_t)(limbs_bits(w + Y1, i * DIGIT_BITS) & P256_DIGIT_MASK);
         modulus[i] = (digit_t)(limbs_bits(m->limbs, i * DIGIT_BITS) & P256_DIGIT_MASK);
     }
-    pair[DIGITS - 1][0] = pair[DIGITS - 1][1] = (digit_t)top;
+    pair[2 * DIGITS - 2] = pair[2 * DIGITS - 1] = (digit_t)top;
     (void)put_digits(X1, pair, 0);
     (void)put_digits(Y1, pair, 1);
 

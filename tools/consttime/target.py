@@ -17,14 +17,8 @@ from tools.cross import HELPERS, OPERATIONS, Fault
 from tools.image import Image
 
 BOUNDED_LEVELS = ("-Os", "-O2")  # where the depth of stack is claimed, without the protector
-# By profile, and by whether the build has assembly. What an FPU adds to an interrupt comes on top.
-STACK_BOUNDS = {
-    ("default", True): 1024,
-    ("default", False): 1024,
-    ("fast", True): 1024,
-    ("fast", False): 1280,
-}
-FPU_STACK = 136
+STACK_BOUNDS = {"default": 1024, "fast": 1280}
+FPU_STACK = 136  # more, on a Cortex-M where an interrupt also saves the registers of an FPU
 EXTRAS_STACK = 384  # more, for a function of extras/: RFC 6979 keeps its state while the core signs
 LEAKS = {
     Leak.BRANCH: "secret branch",
@@ -155,7 +149,7 @@ def interrupt_bytes(build: Build) -> int:
 def stack_bound(build: Build) -> int:
     """The most stack that a function of the core is claimed to take."""
     profile = "fast" if "P256_FAST" in build.macros else "default"
-    return STACK_BOUNDS[profile, build.has_assembly] + (FPU_STACK if _cortex_m_fpu(build) else 0)
+    return STACK_BOUNDS[profile] + (FPU_STACK if _cortex_m_fpu(build) else 0)
 
 
 def _misuse_of_verdicts(call: Call, outcome: Outcome, locate: Locator) -> Iterator[str]:

@@ -8,7 +8,7 @@ import pytest
 from tests.targets.matrix import matrix
 from tools import cross, firmware, host
 from tools.builds import Build
-from tools.consttime.matrix import FPU
+from tools.consttime.matrix import FPU, M85
 from tools.consttime.target import interrupt_bytes
 from tools.cores import BACK_ENDS, TARGETS
 from tools.cross import COMPILERS, LEVELS, PROFILES
@@ -109,6 +109,21 @@ def test_the_deepest_c(core, profile):
 )
 def test_flags_that_add_up(core, flags):
     check(Build(core, flags=f"-Os {flags}"))
+
+
+@pytest.mark.parametrize(
+    ("core", "profile", "cc", "level"),
+    matrix(WITH_ASSEMBLY, PROFILES, COMPILERS, ("-Os", "-O1", "-O2"), whole=2),
+)
+def test_with_the_stack_protector(core, profile, cc, level):
+    build = Build(core, profile, cc, f"{level} -fstack-protector-all")
+    check(build, (*SECRET, *EXTRAS))
+    assert max(spare(build).values()) <= 448
+
+
+@pytest.mark.parametrize("level", ["-Os", "-O2"])
+def test_with_signed_return_addresses(level):
+    check(Build("m55", "default", "clang-19", f"{level} {M85}"))
 
 
 def run_on_the_host(cc, flags):
