@@ -26,6 +26,14 @@ SHORT_NAMES = dict(
     )
 )
 
+# By the first of these macros that a build defines: flags that pick a runtime with its ABI.
+RISCV_ABIS = {
+    "__riscv_abi_rve": "-march=rv32e -mabi=ilp32e",
+    "__riscv_float_abi_single": "-march=rv32imafc -mabi=ilp32f",
+    "__riscv_float_abi_double": "-march=rv32imafdc -mabi=ilp32d",
+    "__riscv_float_abi_soft": "-march=rv32imac -mabi=ilp32",
+}
+
 
 @dataclass(frozen=True)
 class Build:
@@ -77,13 +85,29 @@ class Build:
         return path.read_text(errors="replace")
 
     @functools.cached_property
-    def level(self) -> str:
-        """As the driver tells the compiler proper, after response files, specs and wrappers."""
+    def _plan(self) -> list[str]:
+        """What the driver tells the compiler proper, after response files, specs and wrappers."""
         plan = cross.completed(*self.command, "-###", "-S", self.source).stderr
         steps = (line for line in plan.splitlines() if line.startswith(" ") and "cc1" in line)
-        words = [word for step in steps for word in _words(step)]
-        level = next((word for word in reversed(words) if re.fullmatch(r"-O\w*", word)), "-O0")
+        return [word for step in steps for word in _words(step)]
+
+    @property
+    def level(self) -> str:
+        """The optimisation level that takes effect."""
+        levels = (word for word in reversed(self._plan) if re.fullmatch(r"-O\w*", word))
+        level = next(levels, "-O0")
         return "-O1" if level == "-O" else level
+
+    @property
+    def register_savers(self) -> list[str]:
+        """What to link for the routines that RISC-V's -msave-restore calls, if that flag is on.
+
+        They come from GCC's runtime, since Clang has none for these targets in Debian.
+        """
+        if not {"-msave-restore", "+save-restore"} & set(self._plan):
+            return []
+        abi = next(abi for macro, abi in RISCV_ABIS.items() if macro in self.macros)
+        return [str(cross.libgcc([*TARGETS["rv32"].compiler(), *abi.split()]))]
 
     @functools.cached_property
     def macros(self) -> dict[str, str]:
@@ -109,7 +133,7 @@ class Build:
         sources = [self.source, *(self.extras if extras else [])]
         objects = [_object(self, source) for source in sources]
         # The flags may change the float ABI, which means nothing to the stubs.
-        return cross.link(self.core, objects, keep, ["-Wl,--no-warn-mismatch"])
+        return cross.link(self.core, objects, keep, ["-Wl,--no-warn-mismatch", *self.register_savers])
 
     def machine(self, keep: Iterable[str] = FUNCTIONS, extras: bool = False) -> Machine:
         """That image, ready to be called and measured."""
@@ -155,7 +179,9 @@ def run_tool(
     parser.add_argument("--cc", default=cc, help="gcc, gcc-14 or commands, comma-separated")
     parser.add_argument("--flags", default="-Os", help="as in --flags='-O2 -DP256_NO_ASM'")
     options, default = parser.parse_args(), cores.split(",")
-    if "-mcpu=" in options.flags:
+    for cpu in re.findall(r"-mcpu=\S+", options.flags):
+        options.core = [name for name in options.core if cpu in AUDITED[name].flags.split()]
+    if not options.core:
         raise Fault("name the processor with --core, so that the figures carry its name")
     picked = itertools.product(options.profile, options.core, options.cc.split(","))
     builds = [Build(core, profile, cc, options.flags) for profile, core, cc in picked]

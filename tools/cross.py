@@ -125,6 +125,11 @@ def written(name: str, text: str) -> Path:
     return path
 
 
+def libgcc(gcc: Sequence[str]) -> Path:
+    """The runtime that a GCC picks for the flags in its command."""
+    return Path(shell(*gcc, "-print-libgcc-file-name").strip())
+
+
 def compile_object(
     core: "Core", cc: str = "gcc", flags: Sequence[str] = ("-Os",), source: Path = LIBRARY
 ) -> Path:

@@ -59,6 +59,12 @@ ABIS = {
 }
 
 
+class Redirects(ctypes.Structure):
+    """Mirrors `redirects` in lowering/redirect.c."""
+
+    _fields_ = (("stand_ins", ctypes.POINTER(ctypes.c_uint32)), ("flash_size", ctypes.c_uint32))
+
+
 @functools.cache
 def _compiled(source: Path) -> ctypes.CDLL:
     package, library = Path(unicorn.__file__).parent, workdir() / f"{source.stem}.so"
@@ -87,6 +93,11 @@ class Emulator:
         cpu.mem_write(RAM, PAINT * RAM_SIZE)
         for address, data in image.sections.values():
             cpu.mem_write(address, data)
+        if redirects := image.lowered.redirects:
+            self._redirects = Redirects((ctypes.c_uint32 * (FLASH_SIZE // 2))(), FLASH_SIZE)
+            for address, stand_in in redirects.items():
+                self._redirects.stand_ins[address // 2] = stand_in
+            self.attach(Path(__file__).with_name("lowering") / "redirect.c", self._redirects)
 
     def hook(self, address: int, action: Callable[[], None]) -> None:
         """Call `action` before the instruction at `address`."""

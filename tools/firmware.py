@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from tools.cores import Core
-from tools.cross import GCCS, Fault, compile_object, require, shell, workdir
+from tools.cross import GCCS, Fault, compile_object, libgcc, require, shell, workdir
 
 
 @functools.cache
@@ -31,7 +31,7 @@ def link(core: Core, objects: Iterable[Path], cc: str, flags: Sequence[str]) -> 
         shell(*core.compiler(cc), *flags, *passed, *inputs, *board.libraries)
     else:
         if core.family.gcc and "-lgcc" in board.libraries:
-            inputs.append(shell(*core.compiler("gcc"), "-print-libgcc-file-name").strip())
+            inputs.append(libgcc(core.compiler()))
         # LLD 14 lacks big-endian Arm and RISC-V, so it serves only where it generates the code.
         lto = any(flag.startswith("-flto") for flag in flags)
         shell(cc.replace("clang", "ld.lld") if lto else "ld.lld-19", *options, *inputs)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import cycle, product
 
 from tools.builds import Build
-from tools.cores import AUDITED, CORES
-from tools.cross import COMPILERS, GCCS, LEVELS, PROFILES, shell
+from tools.cores import AUDITED
+from tools.cross import COMPILERS, GCCS, LEVELS, PROFILES
 
 Choice = tuple[str, ...]  # the arguments of _named
 
@@ -54,9 +54,6 @@ def _named(
 ) -> tuple[str, Build]:
     """A build, under the words by which --builds picks it."""
     flags = " ".join(filter(None, (level, CODE[code], other)))
-    if "-msave-restore" in other and cc not in GCCS:  # Clang has no runtime here, so lend it GCC's.
-        runtime = shell(*CORES[core].compiler("gcc"), "-print-libgcc-file-name").strip()
-        flags += f" -Qunused-arguments -Wl,{runtime}"
     return f"{core} {cc} {level} {code} {profile} {other}".strip(), Build(core, profile, cc, flags)
 
 

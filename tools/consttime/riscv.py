@@ -70,6 +70,6 @@ def _translate(name: str, operands: list[str]) -> list[Op]:
         return [ops.sink(Leak.BRANCH, target), ops.flow(link, PUBLIC)]
     if name == "ret":
         return [ops.sink(Leak.BRANCH, REGISTERS["ra"])]
-    if name == "nop":
+    if name in ("nop", "unimp"):  # unimp leads to a stand-in, or else stops the emulator
         return []
     raise UnmodelledError

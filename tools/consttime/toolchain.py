@@ -8,7 +8,7 @@ from pathlib import Path
 from tools import cross
 from tools.builds import Build
 from tools.cores import AUDITED, TARGETS, Core
-from tools.cross import Fault, shell
+from tools.cross import Fault
 
 # Clang names these architectures only by their number in Arm's build attributes.
 ARCHITECTURES = {"16": "armv8-m.base", "17": "armv8-m.main", "21": "armv8.1-m.main"}
@@ -62,9 +62,9 @@ def link(build: Build, keep: list[str], sources: list[Path] | None = None) -> Pa
         options = *(plain if source == stubs else ()), "-c", source
         objects.append(cross.produce(stubs.with_name(f"{index}.o"), *command(build), *options))
     if "__llvm__" in build.macros:
-        more = ["-fuse-ld=lld", "-Qunused-arguments"]
+        more = ["-fuse-ld=lld", "-Qunused-arguments", *build.register_savers]
     else:  # GCC's own runtime is part of the build, and is audited with it.
-        more = [shell(*build.command, "-print-libgcc-file-name").strip()]
+        more = [str(cross.libgcc(build.command))]
     return cross.produce(
         stubs.with_name("image.elf"),
         *command(build),

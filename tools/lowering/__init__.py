@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Stand-ins for the instructions that Unicorn and Capstone lack.
 
-Those are Armv8.1-M's, RISC-V's bit manipulation, and all of Xtensa. Another disassembler lists
+Those are Armv8.1-M's, RISC-V's newer extensions, and all of Xtensa. Another disassembler lists
 them, and each gets a stand-in after the image's code: known instructions with the same effect.
 So the taint tracker and the stack analysis need no second model. One that has no stand-in becomes
 a trap, which the tools refuse.
@@ -17,7 +17,7 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 
 from tools.cross import shell, written
-from tools.lowering import armv81m, bitmanip, xtensa
+from tools.lowering import armv81m, riscv, xtensa
 from tools.lowering.isa import Isa, Listed
 
 # An instruction. In a line of data, bytes stand before the tab.
@@ -32,6 +32,11 @@ class Lowered:
     starts: Sequence[int] = ()  # of the stand-in of each, ascending
     registers: Mapping[str, str] = field(default_factory=dict)  # as in Isa
     entries: Mapping[int, int] = field(default_factory=dict)  # stand-ins that no jump leads to
+
+    @property
+    def redirects(self) -> dict[int, int]:
+        """The entries that are reached through an illegal instruction, by redirect.c."""
+        return {each.address: self.entry(each.address) for each in self.replaced if each.compressed}
 
     def is_stand_in(self, address: int) -> bool:
         return bool(self.starts) and address >= self.starts[0]
@@ -56,7 +61,7 @@ def needed_by(elf: ELFFile) -> Isa | None:
     if elf["e_machine"] == "EM_XTENSA":
         return xtensa.ISA
     if section := elf.get_section_by_name(".riscv.attributes"):
-        return bitmanip.ISA if b"_zb" in section.data() else None
+        return riscv.ISA if riscv.EXTENSIONS.search(section.data()) else None
     if not (section := elf.get_section_by_name(".ARM.attributes")):
         return None
     attributes = next(next(section.iter_subsections("aeabi")).iter_subsubsections())
@@ -74,23 +79,27 @@ def lower(path: Path, isa: Isa, start: int, code: bytes, end: int) -> tuple[byte
     lines = LINE.findall(shell(*isa.disassembler, *options, path))
     listing = [Listed(int(address, 16), name, text.strip()) for address, name, text in lines]
     bodies = dict(isa.stand_ins(listing))
-    patched = bodies if isa.jump else {}  # all take four bytes
+    patched = {each: 2 if each.compressed else 4 for each in bodies if isa.jump}  # their sizes
 
     source = [isa.preamble, "origin:"]
-    for each, body in patched.items():
-        source += f".org {each.address}", f"{isa.jump} {each.label}" if body else isa.trap
+    for each in patched:
+        source.append(f".org {each.address}")
+        if each.compressed:
+            source.append(".2byte 0")  # which is illegal
+        else:
+            source.append(f"{isa.jump} {each.label}" if bodies[each] else isa.trap)
     source += f".org {start + len(code)}", ".balign 4, 0"
     for each, body in bodies.items():
         source += f"{each.label}:", body or isa.trap
-        if isa.jump:
-            source.append(f"{isa.jump} origin + {each.address + 4}")
+        if each in patched:
+            source.append(f"{isa.jump} origin + {each.address + patched[each]}")
     assembled, labels = _assemble(isa, source)
     starts = [labels[each.label] for each in bodies]
 
     loaded = bytearray(code + assembled[start + len(code) :])
-    for address in (each.address for each in patched):
-        loaded[address - start : address - start + 4] = assembled[address : address + 4]
-    entries = {} if isa.jump else dict(zip((each.address for each in bodies), starts, strict=True))
+    for (address, _, _), size in patched.items():
+        loaded[address - start : address - start + size] = assembled[address : address + size]
+    entries = {each.address: labels[each.label] for each in bodies if patched.get(each) != 4}
     return bytes(loaded), Lowered(list(bodies), starts, isa.registers, entries)
 
 

@@ -17,6 +17,11 @@ class Listed(NamedTuple):
         return f"{self.name} {self.text}"
 
     @property
+    def compressed(self) -> bool:
+        """Whether it is one of RISC-V's instructions of two bytes."""
+        return self.name.startswith(("c.", "cm."))
+
+    @property
     def label(self) -> str:
         """Of its stand-in."""
         return f"for_{self.address:x}"

@@ -5,7 +5,7 @@ Each branch and memory access stays one, and a conditional move becomes a branch
 read where they lie. A pointer to code would be Xtensa's, so jx and callx0 have no stand-in.
 """
 
-from tools.lowering import bitmanip
+from tools.lowering import riscv
 from tools.lowering.isa import Listed, StandIns
 
 NAMES = (
@@ -107,7 +107,7 @@ def stand_ins(listing: list[Listed]) -> StandIns:
             yield each, None
 
 
-ISA = bitmanip.ISA._replace(
+ISA = riscv.ISA._replace(
     stand_ins=stand_ins,
     disassembler=("xtensa-lx106-elf-objdump",),
     jump="",

@@ -92,8 +92,8 @@ class Analysis:
         self, point: Point, before: State
     ) -> Iterator[tuple[Point, State, Bound | None]]:
         """Each point that can come next, its state, and the routine called on the way, if any."""
-        insn = self._instruction(point.address)
-        following, flags = point.address + insn.size, self.isa.condition(insn)
+        insn = self._instruction(self.image.lowered.entry(point.address))
+        following, flags = insn.address + insn.size, self.isa.condition(insn)
         if flags is not None:
             # In `addeq sp, #8; popeq {pc}` both run, or neither does.
             opposite = flags[0], not flags[1]

@@ -31,6 +31,8 @@ def step(_image: Image, insn: CsInsn, state: State) -> Transfer | None:
     words = re.findall(r"[-\w]+", insn.op_str)
     values = [_value(word, state) for word in words]
 
+    if op in ("ebreak", "unimp"):  # such as an instruction that has no stand-in
+        return to(None)
     if op == "ret":
         return to(state.known.get(LINK))
     # Code that Clang outlines is linked through t0 and shares its caller's frame: follow it.

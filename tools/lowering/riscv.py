@@ -1,9 +1,16 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-"""Stand-ins for Zba, Zbb, Zbs and Zbkb. They use gp and tp, which compilers leave alone."""
+"""Stand-ins for Zba, Zbb, Zbs, Zbkb, Zicond, Zcb and Zcmp.
+
+They use gp and tp, which compilers leave alone. None adds a branch, so a secret operand of min or
+czero makes the result secret and is no leak.
+"""
+
+import re
 
 from tools.cross import Fault
 from tools.lowering.isa import Isa, Listed, StandIns
 
+EXTENSIONS = re.compile(rb"_z(b|icond|cb|cmp)")  # as the build attributes name them
 SCRATCH = ("gp", "tp")
 
 # gp is all ones to take x, and 0 to take y.
@@ -37,7 +44,20 @@ STAND_INS = {
     "bexti": "srli gp, {x}, {y}; andi {z}, gp, 1",
     "pack": "slli gp, {x}, 16; srli gp, gp, 16; slli tp, {y}, 16; or {z}, gp, tp",
     "packh": "andi gp, {x}, 255; andi tp, {y}, 255; slli tp, tp, 8; or {z}, gp, tp",
+    "czero.eqz": "snez gp, {y}; neg gp, gp; and {z}, {x}, gp",
+    "czero.nez": "seqz gp, {y}; neg gp, gp; and {z}, {x}, gp",
 }
+STAND_INS |= {
+    **{f"c.{name}": name + " {z}, {x}" for name in ("lbu", "lhu", "lh", "sb", "sh")},
+    **{f"c.{name}": STAND_INS[name].replace("{x}", "{z}") for name in ("sext.b", "sext.h", "zext.h")},
+    "c.zext.b": "andi {z}, {z}, 255",
+    "c.not": "not {z}, {z}",
+    "c.mul": "mul {z}, {z}, {x}",
+    "cm.mvsa01": "mv {z}, a0; mv {x}, a1",
+    "cm.mva01s": "mv a0, {z}; mv a1, {x}",
+}
+# What follows the loads, in each form of cm.pop.
+POPS = {"cm.pop": (), "cm.popret": ("ret",), "cm.popretz": ("li a0, 0", "ret")}
 # Some cores count bits in a loop. No compiler has asked for the rest.
 REFUSED = {"clz", "ctz", "cpop", "orc.b", "brev8", "zip", "unzip"}
 
@@ -46,19 +66,33 @@ def stand_ins(listing: list[Listed]) -> StandIns:
     """Each instruction of these extensions, and its stand-in if it has one."""
     for each in listing:
         if any(register in word for word in each.operands for register in SCRATCH):
-            raise Fault(f"`{each.name} {each.text}`: gp and tp are not modelled with Zb")
+            raise Fault(f"`{each}`: gp and tp are not modelled with these extensions")
         if each.name in STAND_INS:
-            yield (
-                each,
-                STAND_INS[each.name].format_map(dict(zip("zxy", each.operands, strict=False))),
-            )
+            body = STAND_INS[each.name].format_map(dict(zip("zxy", each.operands, strict=False)))
+            # A secret that stayed in a scratch register would count as saved by an interrupt.
+            yield each, body + "".join(f"; li {name}, 0" for name in SCRATCH if name in body)
+        elif each.name == "cm.push" or each.name in POPS:
+            yield each, "; ".join(_push_or_pop(each))
         elif each.name in REFUSED:
             yield each, None
 
 
+def _push_or_pop(each: Listed) -> list[str]:
+    """For a list such as {ra, s0-s3}, whose last register lies at the top of the frame."""
+    *listed, adjustment = each.operands
+    last = re.search(r"s(\d+)\}", listed[-1])
+    registers = ["ra", *(f"s{i}" for i in range(int(last[1]) + 1 if last else 0))]
+    lowest = abs(int(adjustment, 0)) - 4 * len(registers)
+    slots = [f"{name}, {lowest + 4 * i}(sp)" for i, name in enumerate(registers)]
+    move_sp = f"addi sp, sp, {adjustment}"
+    if each.name in POPS:
+        return [*(f"lw {slot}" for slot in slots), move_sp, *POPS[each.name]]
+    return [move_sp, *(f"sw {slot}" for slot in slots)]
+
+
 ISA = Isa(
     stand_ins,
-    disassembler=("llvm-objdump-19", "--mattr=+zba,+zbb,+zbs,+zbkb"),
+    disassembler=("llvm-objdump-19", "--mattr=+zba,+zbb,+zbs,+zbkb", "-Mno-aliases"),
     assembler=("--triple=riscv32", "--mattr=+m"),
     preamble=".option norelax",
     trap="ebreak",
