@@ -21,7 +21,7 @@ from tools.lowering import armv81m, riscv, xtensa
 from tools.lowering.isa import Isa, Listed
 
 # An instruction. In a line of data, bytes stand before the tab.
-LINE = re.compile(r"^ *([0-9a-f]+): *\t([\w.]+)[ \t]*([^<@\n]*)", re.MULTILINE)
+LINE = re.compile(r"^ *([0-9a-f]+): *\t([\w.]+)[ \t]*([^<@\n]*)(?:<.*> \((\w+) <)?", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def lower(path: Path, isa: Isa, start: int, code: bytes, end: int) -> tuple[byte
     first = start if isa.jump else 0
     options = "-d", "--no-show-raw-insn", f"--start-address={first}", f"--stop-address={end}"
     lines = LINE.findall(shell(*isa.disassembler, *options, path))
-    listing = [Listed(int(address, 16), name, text.strip()) for address, name, text in lines]
+    listing = [Listed(int(at, 16), name, text.strip(), word) for at, name, text, word in lines]
     bodies = dict(isa.stand_ins(listing))
     patched = {each: 2 if each.compressed else 4 for each in bodies if isa.jump}  # their sizes
 
@@ -97,7 +97,7 @@ def lower(path: Path, isa: Isa, start: int, code: bytes, end: int) -> tuple[byte
     starts = [labels[each.label] for each in bodies]
 
     loaded = bytearray(code + assembled[start + len(code) :])
-    for (address, _, _), size in patched.items():
+    for (address, *_), size in patched.items():
         loaded[address - start : address - start + size] = assembled[address : address + size]
     entries = {each.address: labels[each.label] for each in bodies if patched.get(each) != 4}
     return bytes(loaded), Lowered(list(bodies), starts, isa.registers, entries)

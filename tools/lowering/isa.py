@@ -12,6 +12,7 @@ class Listed(NamedTuple):
     address: int
     name: str
     text: str
+    literal: str = ""  # the word that it loads from flash, in hex, if the listing shows it
 
     def __str__(self) -> str:
         return f"{self.name} {self.text}"

@@ -2,7 +2,8 @@
 """Stand-ins in RV32 for Xtensa with the call0 ABI, which passes arguments as ilp32e does.
 
 Each branch and memory access stays one, and a conditional move becomes a branch. Constants are
-read where they lie. A pointer to code would be Xtensa's, so jx and callx0 have no stand-in.
+read where they lie. A pointer to code would be Xtensa's, so jx and callx0 have a stand-in only where
+the instruction before them loads a constant destination, as in a tail call or a long call.
 """
 
 from tools.lowering import riscv
@@ -92,10 +93,13 @@ JUMPS = {
         for name, branch in zip(names, ("beqz", "bnez"), strict=True)
     },
 }
+# Through a register. The stand-in checks that it holds the constant, and traps if it does not.
+FAR_JUMPS = {"jx": "j", "callx0": "jal"}
 
 
 def stand_ins(listing: list[Listed]) -> StandIns:
     labels = {f"{each.address:x}": each.label for each in listing}
+    constant = ""  # what the instruction before this one loaded
     for each in listing:
         name = each.name.removesuffix(".n")
         operands = [REGISTERS.get(word, word) for word in each.operands]
@@ -103,8 +107,12 @@ def stand_ins(listing: list[Listed]) -> StandIns:
             yield each, PLAIN[name].format(*operands)
         elif name in JUMPS and each.operands[-1] in labels:
             yield each, f"{JUMPS[name].format(*operands)} {labels[each.operands[-1]]}"
+        elif name in FAR_JUMPS and constant in labels:
+            check = f"li gp, 0x{constant}; beq {operands[0]}, gp, 1f; ebreak; 1:"
+            yield each, f"{check} {FAR_JUMPS[name]} {labels[constant]}"
         else:
             yield each, None
+        constant = each.literal
 
 
 ISA = riscv.ISA._replace(
