@@ -91,8 +91,18 @@ static void sha256_turn(struct sha256_variables *v, const uint32_t *k, const uin
 
 #endif
 
+/*
+ * Compilers see a byte swap in sha256_load(), which most cores do quickly. For Xtensa, GCC would
+ * call its runtime to do the swap, so there the reads are volatile and cannot be merged.
+ */
+#ifdef __XTENSA__
+typedef volatile uint8_t sha256_byte;
+#else
+typedef uint8_t sha256_byte;
+#endif
+
 /* w = a block of 64 bytes, as big-endian words. */
-static void sha256_load(uint32_t w[16], const uint8_t *bytes)
+static void sha256_load(uint32_t w[16], const sha256_byte *bytes)
 {
     uint32_t *x = w;
 
