@@ -133,7 +133,9 @@ class Build:
         sources = [self.source, *(self.extras if extras else [])]
         objects = [_object(self, source) for source in sources]
         # The flags may change the float ABI, which means nothing to the stubs.
-        return cross.link(self.core, objects, keep, ["-Wl,--no-warn-mismatch", *self.register_savers])
+        return cross.link(
+            self.core, objects, keep, ["-Wl,--no-warn-mismatch", *self.register_savers]
+        )
 
     def machine(self, keep: Iterable[str] = FUNCTIONS, extras: bool = False) -> Machine:
         """That image, ready to be called and measured."""

@@ -84,6 +84,7 @@ class BackEnd:
 
 ARM = Family("arm-none-eabi-gcc", "arm-none-eabi", "-mfloat-abi=soft")
 RISCV = Family("riscv64-unknown-elf-gcc", "riscv32-unknown-elf")
+XTENSA_GCC_13 = "xtensa-lx106-elf-gcc-13"  # Debian 13's, which unlike GCC 12 makes tail calls
 
 
 def _qemu_system(machine: str, flash: int = 0, ram: int = 0x20000000) -> Board:

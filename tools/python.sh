@@ -16,6 +16,6 @@ if [ ! -x "$venv/bin/python" ]; then
 fi
 # The tools start builds of their own, which cannot reach the job server of an outer make.
 unset MAKEFLAGS MFLAGS MAKELEVEL
-# The commands of GCC 14 lie there too.
+# The commands of tools/newer_tools.py lie there too.
 PATH=$PATH:$venv/bin
 exec "$venv/bin/python" "$@"

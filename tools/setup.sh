@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 #
 # Install whatever is missing of tools/debian-packages.txt, as root or through
-# sudo, then put GCC 14 and the packages of tools/requirements.txt and
-# tools/node/ into the folder VENV.
+# sudo, then put the programs of tools/newer_tools.py and the packages of
+# tools/requirements.txt and tools/node/ into the folder VENV.
 set -eu
 cd "$(dirname "$0")/.."
 venv=${VENV:-.venv}
@@ -68,14 +68,14 @@ report_readiness() {
 if command -v apt-get >/dev/null; then
     install_debian_packages
     install_python_packages
-    tools/python.sh -m tools.gcc14
+    tools/python.sh -m tools.newer_tools
     install_node_packages
     report_readiness
 else
     install_python_packages
     echo "The Python packages are ready, but there is no apt-get here." >&2
-    echo "Install your system's equivalents of tools/debian-packages.txt, npm, and GCC 14" >&2
-    echo "under the names arm-none-eabi-gcc-14 and riscv64-unknown-elf-gcc-14." >&2
+    echo "Install your system's equivalents of tools/debian-packages.txt, npm, and the" >&2
+    echo "programs of tools/newer_tools.py, under names such as arm-none-eabi-gcc-14." >&2
     echo "'make audit' also needs micromamba, or MBEDTLS4_DIR set to an installed Mbed TLS 4." >&2
     install_node_packages
     exit 1

@@ -4,7 +4,7 @@
 Addresses are made from a base in BASES and an index in INDICES.
 """
 
-BASES, INDICES = ("r6", "sp", "s0"), ("r7",)
+BASES, INDICES = ("r6", "sp", "s0", "a4"), ("r7",)
 
 
 def each(names: str, *forms: str) -> list[str]:
@@ -126,4 +126,19 @@ RISCV = [
     *each("li lui auipc", "a0, 5", "t1, 2000"),
     *each("lb lbu lh lhu lw sb sh sw", "a0, 0(s0)", "a0, -12(s0)", "a0, 20(s0)", "t1, 16(sp)"),
     *("sw zero, 4(s0)", "addi sp, sp, -64", "addi a0, sp, 8"),
+]
+
+# Those that tools/lowering replaces, but for Zcmp's pushes and pops.
+RISCV_STAND_INS = [
+    *each(
+        "sh1add sh2add sh3add andn orn xnor min max minu maxu rol ror bset binv bclr bext "
+        "pack packh czero.eqz czero.nez",
+        *("a1, a2, a3", "a1, a1, a2", "a1, a2, a1"),
+    ),
+    *each("rori bseti binvi bclri bexti", "a1, a2, 0", "a1, a1, 13", "a1, a2, 31"),
+    *each("sext.b sext.h zext.h rev8 c.mul", "a1, a2", "a1, a1"),
+    *each("c.sext.b c.sext.h c.zext.b c.zext.h c.not", "a1", "s1"),
+    *each("c.lbu c.sb", "a1, 1(a4)", "s1, 2(a4)"),
+    *each("c.lhu c.lh c.sh", "a1, 0(a4)", "s1, 2(a4)"),
+    *each("cm.mvsa01 cm.mva01s", "s1, s2", "s7, s1"),
 ]

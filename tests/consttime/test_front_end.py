@@ -10,9 +10,11 @@ import pytest
 
 from tests.consttime.plants import BRANCH, DEEP_STACK, LONG_MULTIPLY, STACK_RESIDUE, planted
 from tools import cross, sources
+from tools.consttime.matrix import BITMANIP, PICO_ARM, PICO_RISCV, ZICOND
 
 ARM, RISCV = "arm-none-eabi-gcc", "riscv64-unknown-elf-gcc -mabi=ilp32 -ffreestanding"
 CLANG = "clang-19 --target=arm-none-eabi -ffreestanding"
+RISCV_CLANG = "clang-19 --target=riscv32-unknown-elf -ffreestanding"
 M4 = "-mcpu=cortex-m4 -Os"
 
 
@@ -131,6 +133,12 @@ def test_each_spelling_gets_the_multiplier_of_its_core(tmp_path, cc, flags, name
     [
         (ARM, f"{M4} -fPIC -msingle-pic-base -mpic-register=r9 -mno-pic-data-is-text-relative"),
         (RISCV, "-march=rv32imac -Os -msave-restore"),
+        (RISCV, f"{BITMANIP} -O2 -msave-restore"),
+        (RISCV_CLANG, "-march=rv32imac -O2 -msave-restore"),
+        (RISCV_CLANG, "-march=rv32imafc -mabi=ilp32f -O2 -msave-restore"),
+        (RISCV_CLANG, f"{ZICOND} -O2"),
+        ("riscv64-unknown-elf-gcc-14", f"{PICO_RISCV} -mabi=ilp32 -O3"),
+        ("arm-none-eabi-gcc-14", f"{PICO_ARM} -O3"),
         (RISCV, "-march=rv32emc -mabi=ilp32e -Os -DP256_NO_ASM"),
         (ARM, f"{M4} -mlong-calls -MD"),
     ],

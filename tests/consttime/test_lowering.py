@@ -8,25 +8,21 @@ from pathlib import Path
 
 import pytest
 
-from tests.consttime.instructions import CONDITIONS, each
-from tests.consttime.plants import audit, planted
+from tests.consttime.instructions import CONDITIONS, RISCV_STAND_INS, each
+from tests.consttime.plants import BRANCH, audit, leaks, planted
 from tools import cross, firmware
-from tools.cores import TARGETS
+from tools.consttime.matrix import ZICOND
+from tools.cores import TARGETS, XTENSA_GCC_13
 from tools.emulator import Emulator
 from tools.image import Image
-from tools.lowering import bitmanip
+from tools.lowering import riscv
 
 HARNESS = Path(__file__).with_name("snippets.c")
 M55 = TARGETS["m55"]
-ZB = "-march=rv32imac_zicsr_zifencei_zba_zbb_zbs_zbkb"
-RV32 = replace(
-    TARGETS["rv32"].with_flags(ZB),
-    board=replace(
-        TARGETS["rv32"].board,
-        simulator="qemu-riscv32 -cpu rv32,zbkb=true {}",
-        libraries=("-nostdlib",),
-    ),
-)
+# Zcmp takes the encodings of the C extension's double-precision transfers, so C must be off.
+QEMU = "qemu-riscv32-10 -cpu rv32,c=off,zca=on,zcb=on,zcmp=on,zbkb=on,zicond=on {}"
+RV32 = replace(TARGETS["rv32"], board=replace(TARGETS["rv32"].board, simulator=QEMU))
+COMPILER = {"m55": ("gcc", ""), "rv32": ("gcc-14", ZICOND), "xtensa": (XTENSA_GCC_13, "")}
 
 # Each loads the registers from the harness's state, runs a snippet, and stores them there.
 ARM_FRAME = """push {{r0, r4-r7, lr}}; add r6, r0, #256
@@ -35,9 +31,20 @@ ARM_FRAME = """push {{r0, r4-r7, lr}}; add r6, r0, #256
     mrs r7, apsr; lsr r7, r7, #28; push {{r0}}; ldr r0, [sp, #4]; sub r6, r6, r0
     vstm r0!, {{d0-d7}}; stm r0!, {{r1-r7, r12, lr}}; pop {{r1, r2}}; str r1, [r0]
     pop {{r4-r7, pc}}"""
-RISCV_FRAME = """lw a1, 64(a0); lw a2, 68(a0); lw a3, 72(a0)
-    {}
-    sw a1, 64(a0); sw a2, 68(a0); sw a3, 72(a0); ret"""
+# On RISC-V, a snippet's stack and its pointer a4 lie in the state too.
+PRESERVED = ("ra", *(f"s{i}" for i in range(12)))
+SEEDED = (*PRESERVED, "a0", "a1", "a2", "a3")
+
+
+def transfer(name, registers, base):
+    return "; ".join(f"{name} {each}, {4 * i}({base})" for i, each in enumerate(registers))
+
+
+RISCV_FRAME = f"""addi sp, sp, -64; {transfer("sw", PRESERVED, "sp")}; mv t0, a0; mv t1, sp
+    {transfer("lw", SEEDED, "t0")}; addi sp, t0, 256; mv a4, sp
+    {{}}
+    sub sp, sp, t0; {transfer("sw", (*SEEDED, "sp"), "t0")}; mv sp, t1
+    {transfer("lw", PRESERVED, "sp")}; addi sp, sp, 64; ret"""
 
 WHERE = ("[r6]", "[r6, #-8]", "[r6, #16]!", "[r6], #-12")
 TRANSFERS = (
@@ -100,33 +107,44 @@ ARM = [
     *("vmov.i8 q0, #0x36", "vmov.i64 q0, #0xff00ff0000ff00ff"),
     *("vmov r0, r1, q1[2], q1[0]", "vmov q1[3], q1[1], r2, r0"),
 ]
-UNARY = {"sext.b", "sext.h", "zext.h", "rev8"}
 
 
-def riscv_forms(name):
-    if name in UNARY:
-        return "a1, a2", "a1, a1"
-    if name.endswith("i"):
-        return "a1, a2, 0", "a1, a1, 13", "a1, a2, 31"
-    return "a1, a2, a3", "a1, a1, a2", "a1, a2, a1"
+def pushes_and_pops():
+    """Zcmp's, with each list of registers and each size of frame."""
+    for count, spare in itertools.product((*range(1, 12), 13), (0, 16, 32, 48)):
+        listed = "{" + {1: "ra", 2: "ra, s0"}.get(count, f"ra, s0-s{count - 2}") + "}"
+        size = -(-count // 4) * 16 + spare
+        yield f"cm.push {listed}, -{size}"
+        yield f"cm.pop {listed}, {size}"
+        # The return address differs between the two programs, so none may stay in the state.
+        slot = f"{size - 4 * count}(a4)"
+        for pop in each("cm.popret cm.popretz", f"{listed}, {size}"):
+            yield f"la a5, 1f; sw a5, {slot}; {pop}; not a1, a1; 1: sub ra, ra, a5; sw ra, {slot}"
 
 
-RISCV = [text for name in bitmanip.STAND_INS for text in each(name, *riscv_forms(name))]
+RISCV = [*RISCV_STAND_INS, *pushes_and_pops()]
+
+
+def test_each_riscv_stand_in_has_a_snippet():
+    assert {*riscv.STAND_INS, *riscv.POPS} <= set(re.findall(r"[\w.]+", " ".join(RISCV)))
 
 
 @pytest.mark.parametrize(
-    ("core", "frame", "snippets"),
-    [(M55, ARM_FRAME, ARM), (RV32, RISCV_FRAME, RISCV)],
-    ids=["armv8.1-m", "bitmanip"],
+    ("core", "compiler", "frame", "snippets"),
+    [(M55, COMPILER["m55"], ARM_FRAME, ARM), (RV32, COMPILER["rv32"], RISCV_FRAME, RISCV)],
+    ids=["armv8.1-m", "riscv"],
 )
-def test_each_stand_in_does_what_qemu_does(core, frame, snippets):
+def test_each_stand_in_does_what_qemu_does(core, compiler, frame, snippets):
+    cc, flags = compiler
     names = [f"snippet{index}" for index in range(len(snippets))]
     lines = [] if core.riscv else [".syntax unified"]
     for name, text in zip(names, snippets, strict=True):
         lines += f".type {name}, %function", f"{name}: {frame.format(text)}"
     lines += ".section .rodata", ".balign 4", ".global snippets", "snippets:"
     source = cross.written("snippets.s", "\n".join((*lines, f".word {', '.join(names)}, 0\n")))
-    objects = [cross.compile_object(core, source=file) for file in (HARNESS, source)]
+    objects = [
+        cross.compile_object(core, cc, ["-Os", *flags.split()], file) for file in (HARNESS, source)
+    ]
 
     status, output = firmware.run(core, firmware.link(core, objects, "gcc", ()))
     assert status == 0, output
@@ -144,6 +162,11 @@ def on_a_key(assembly):
     )
 
 
+def audit_on(core, library):
+    cc, flags = COMPILER[core]
+    return audit(library, core, cc, other=flags)
+
+
 @pytest.mark.parametrize(
     ("core", "assembly", "expected"),
     [
@@ -156,11 +179,13 @@ def on_a_key(assembly):
         ("m55", "vcmp.i32 eq, q0, %0", "leaves secrets in .*p0"),
         ("rv32", "andn %0, %1, %0; beqz %0, 1f; nop; 1:", "PLACE.*secret branch"),
         ("rv32", "sh1add %0, %0, %1; lb %0, 0(%0)", "PLACE.*secret address"),
+        ("rv32", "czero.eqz %0, %1, %0; beqz %0, 1f; nop; 1:", "PLACE.*secret branch: c.beqz"),
+        ("rv32", "add %0, %0, %1; c.lbu %0, 0(%0)", "PLACE.*secret address: c.lbu"),
     ],
 )
 def test_secrets_are_followed_through_stand_ins(tmp_path, core, assembly, expected):
     library, place = planted(tmp_path, on_a_key(assembly))
-    report = audit(library, core, other=ZB if core == "rv32" else "")
+    report = audit_on(core, library)
     assert re.search(expected.replace("PLACE", place), "\n".join(report.findings))
 
 
@@ -173,9 +198,23 @@ def test_secrets_are_followed_through_stand_ins(tmp_path, core, assembly, expect
         ("m55", "cmp %1, %1; it eq; lslleq r2, r3, #1", "lslleq"),
         ("m55", "dlstp.8 lr, %1; 1: beq 2f; 2: letp lr, 1b", "dlstp"),
         ("rv32", "clz %0, %0", "clz"),
+        ("xtensa", "jx %1", "jx"),
+        ("xtensa", "mov a9, %1; bnez a9, 1f; movi a9, unplanted; 1: jx a9", "jx"),
     ],
 )
 def test_an_instruction_with_no_stand_in_gives_no_verdict(tmp_path, core, assembly, expected):
     library, _ = planted(tmp_path, on_a_key(assembly))
     with pytest.raises(cross.Fault, match=f"unmodelled instruction: {expected}"):
-        audit(library, core, other=ZB if core == "rv32" else "")
+        audit_on(core, library)
+
+
+@pytest.mark.parametrize(
+    ("plant", "flags"), [("return callee(priv);", ""), ("status |= callee(priv);", "-mlongcalls")]
+)
+def test_xtensas_tail_calls_and_long_calls_are_followed(tmp_path, plant, flags):
+    callee = f"__attribute__((noipa)) int callee(const uint8_t *priv) {{ {BRANCH} return unplanted(priv); }}"
+    library, _ = planted(tmp_path, plant, callee)
+    report = audit(
+        library, "xtensa", XTENSA_GCC_13, other=f"{flags} -ffunction-sections -Wl,--no-relax"
+    )
+    assert re.search("in callee.*secret branch", "\n".join(leaks(report)))

@@ -11,6 +11,7 @@ from tests.consttime import instructions
 from tools import cross
 from tools.builds import Build
 from tools.consttime import arm, arm_cells, riscv, toolchain
+from tools.consttime.matrix import ZICOND
 from tools.consttime.ops import VECTOR_CELLS, Leak, UnmodelledError
 from tools.consttime.tracker import Tracker
 from tools.image import Image
@@ -22,6 +23,7 @@ TARGETS = {
     "thumb2": f"{NEON} -mthumb",
     "arm": f"{NEON} -marm",
     "riscv": "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32",
+    "riscv-newer": f"riscv64-unknown-elf-gcc-14 {ZICOND} -mabi=ilp32",
 }
 WINDOW, WINDOW_SIZE = cross.RAM + 0x4000, 192
 FLAGS = (arm_cells.V, arm_cells.C, arm_cells.Z, arm_cells.N)
@@ -31,7 +33,8 @@ EXTREMES = (0, 1, 31, 32, 2**31, 2**32 - 1)
 
 def assemble(target, snippets):
     """A tracker, and the addresses at which each snippet starts and ends."""
-    state = {"riscv": "", "arm": ".syntax unified; .arm"}.get(target, ".syntax unified; .thumb")
+    thumb = target.startswith("thumb")
+    state = "" if "riscv" in target else f".syntax unified; {'.thumb' if thumb else '.arm'}"
     source = cross.workdir() / "snippets.s"
     source.write_text(
         f"{state}\n"
@@ -40,7 +43,6 @@ def assemble(target, snippets):
     source.with_name("p256-m.c").touch()
     build = Build("", cc=TARGETS[target], flags="", root=source.parent)
     image = Image(toolchain.link(build, [], [source]))
-    thumb = target.startswith("thumb")
     return Tracker(image), [
         (image.symbols[f"start{i}"] | thumb, image.symbols[f"end{i}"]) for i in range(len(snippets))
     ]
@@ -52,7 +54,8 @@ class Bench:
     def __init__(self, tracker, text):
         self.tracker, self.cpu, self.riscv = tracker, tracker.cpu, tracker.image.riscv
         if self.riscv:
-            numbers = {name: number for name, number in riscv.NUMBERS.items() if name in text}
+            named = f"{text} a0 a1"  # Zcmp's moves use these two without naming them
+            numbers = {name: number for name, number in riscv.NUMBERS.items() if name in named}
             cells, bases = riscv.REGISTERS, instructions.BASES
         else:
             numbers = dict(zip(NAMES, arm_cells.NUMBERS, strict=True))
@@ -126,8 +129,9 @@ def escapes(bench, span, rng):
         ("arm", instructions.ARM),
         ("thumb2", instructions.VECTOR),
         ("riscv", instructions.RISCV),
+        ("riscv-newer", instructions.RISCV_STAND_INS),
     ],
-    ids=["thumb1", "thumb2", "arm", "vector", "riscv"],
+    ids=["thumb1", "thumb2", "arm", "vector", "riscv", "riscv-newer"],
 )
 def test_whatever_a_secret_changes_is_secret(target, snippets):
     tracker, spans = assemble(target, snippets)
@@ -193,6 +197,13 @@ def leaks_of(target, text, secret):
         ("riscv", "a0", "add a1, sp, a0; sb zero, 0(a1)", Leak.ADDRESS),
         ("riscv", "a0", "remu a1, a2, a0", Leak.DIVIDE),
         ("riscv", "a0", "mulhu a1, a0, a2", Leak.LONG_MULTIPLY),
+        ("riscv-newer", "a0", "add a1, sp, a0; c.sh a2, 0(a1)", Leak.ADDRESS),
+        (
+            "riscv-newer",
+            "a0",
+            "la ra, 1f; add ra, ra, a0; cm.push {ra}, -16; cm.popret {ra}, 16; 1:",
+            Leak.BRANCH,
+        ),
     ],
 )
 def test_each_sink_reports(target, secret, text, leak):
@@ -210,10 +221,20 @@ def test_each_sink_reports(target, secret, text, leak):
         ("thumb2", "r0", "cmp r1, r1; itt eq; addeq r2, r0; moveq r0, #0", ["r2"]),
         ("thumb2", "r0", "vmov d3, r1, r0; vmov r0, r2, d3", ["r2", "d3"]),
         ("riscv", "a0", "sb a0, 1(sp); lbu a0, 0(sp); lhu a1, 0(sp)", ["a1"]),
+        ("riscv-newer", "a0", "czero.eqz a1, a2, a0; czero.nez a3, a2, a0", ["a0", "a1", "a3"]),
+        ("riscv-newer", "s1", "cm.push {ra, s0-s1}, -16; li s1, 0; lw a1, 12(sp)", ["a1"]),
+        ("riscv-newer", "s0", "sw s0, 12(sp); cm.pop {ra, s0-s1}, 16", ["s1"]),
     ],
 )
 def test_public_values_stay_public(target, secret, text, left):
     assert leaks_of(target, text, secret) == ([], left)
+
+
+def test_no_secret_stays_in_a_stand_ins_scratch_registers():
+    tracker, (span,) = assemble("riscv-newer", ["minu a0, a0, a1; li a0, 0"])
+    tracker.secret = tracker.registers["a0"]
+    tracker.execute(*span)
+    assert tracker.secret == 0
 
 
 @pytest.mark.parametrize(
@@ -227,6 +248,7 @@ def test_public_values_stay_public(target, secret, text, left):
         ("arm", "ldrex r0, [sp]"),
         ("riscv", "amoadd.w a0, a1, (sp)"),
         ("riscv", ".insn r 0x33, 7, 0x20, a0, a1, a2"),
+        ("riscv-newer", ".insn 0xa002"),  # Zcmt's cm.jt
     ],
 )
 def test_an_unmodelled_instruction_is_refused(target, text):

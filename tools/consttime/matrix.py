@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import cycle, product
 
 from tools.builds import Build
-from tools.cores import AUDITED
+from tools.cores import AUDITED, XTENSA_GCC_13
 from tools.cross import COMPILERS, GCCS, LEVELS, PROFILES
 
 Choice = tuple[str, ...]  # the arguments of _named
@@ -47,6 +47,13 @@ FOR_VARIANTS = (
     *(("gcc", "-Os"), ("gcc-14", "-Os"), ("gcc-14", "-O2")),
     *(("clang-14", "-O0"), ("clang-19", "-O2")),
 )
+# The Pico SDK's flags for the RP2350, beside BITMANIP, which it uses with older compilers.
+PICO_RISCV = "-march=rv32ima_zicsr_zifencei_zba_zbb_zbs_zbkb_zca_zcb_zcmp"
+PICO_ARM = "-mcpu=cortex-m33 -mthumb -march=armv8-m.main+fp+dsp -mfloat-abi=softfp -mcmse"
+ZICOND = f"{PICO_RISCV}_zicond"
+# These are for GCC 14 and Clang 19 alone, each at an odd number of levels.
+NEWER_VARIANTS = (("rv32", PICO_RISCV), ("rv32", ZICOND), ("m33", PICO_ARM))
+FOR_NEWER_VARIANTS = tuple(product(("gcc-14", "clang-19"), ("-Os", "-O2", "-O3")))
 
 
 def _named(
@@ -72,8 +79,8 @@ def _plain() -> Iterator[Choice]:
                 yield core, cc, level, *next(turns)
     for (cc, level), profile in product(OPTIMISERS, PROFILES):
         yield "rv32", cc, level, "asm", profile, MUL64
-        if cc == "gcc":
-            yield "xtensa", cc, level, "no-asm", profile
+        if cc in GCCS:
+            yield "xtensa", cc if cc == "gcc" else XTENSA_GCC_13, level, "no-asm", profile
 
 
 def _varied() -> Iterator[Choice]:
@@ -84,10 +91,12 @@ def _varied() -> Iterator[Choice]:
             for code, (cc, level) in product(codes, FOR_VARIANTS):
                 newer = other == M85 or (other.startswith(BITMANIP) and cc == "clang-14")
                 yield core, "clang-19" if newer else cc, level, code, next(profiles), other
+    for (core, other), (cc, level) in product(NEWER_VARIANTS, FOR_NEWER_VARIANTS):
+        yield core, cc, level, "asm", next(profiles), other
 
 
 def whole() -> dict[str, Build]:
-    """Each core with each compiler and level, and the variants at -Os, -O2 and -O0."""
+    """Each core with each compiler and level, and the variants at a few levels."""
     return dict(_named(*choice) for choice in (*_plain(), *_varied())) | sliced()
 
 
@@ -123,11 +132,14 @@ SLICE: tuple[Choice, ...] = (
     ("rv32", "clang-14", "-O2", "asm", "fast", MUL64),
     ("rv32", "gcc", "-Os", "asm", "fast"),
     ("rv32", "clang-19", "-O2", "no-asm", "fast", f"{BITMANIP}_zkt"),
+    ("rv32", "gcc-14", "-Os", "asm", "fast", ZICOND),
+    ("rv32", "clang-19", "-O2", "asm", "fast", "-msave-restore"),
     ("m55", "clang-19", "-Os", "asm", "default"),
     ("m55", "clang-19", "-O2", "asm", "fast", M85),
     ("m4", "gcc", "-Os", "asm", "fast", PROTECTOR),
     ("xtensa", "gcc", "-Os", "no-asm", "default"),
     ("xtensa", "gcc", "-O2", "no-asm", "fast"),
+    ("xtensa", XTENSA_GCC_13, "-Os", "no-asm", "fast"),
     # The quickest to turn a mask into a branch or a long multiply.
     ("m0", "clang-19", "-Os", "asm", "default"),
     ("m3", "clang-19", "-O2", "no-asm", "default"),

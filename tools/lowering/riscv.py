@@ -49,7 +49,10 @@ STAND_INS = {
 }
 STAND_INS |= {
     **{f"c.{name}": name + " {z}, {x}" for name in ("lbu", "lhu", "lh", "sb", "sh")},
-    **{f"c.{name}": STAND_INS[name].replace("{x}", "{z}") for name in ("sext.b", "sext.h", "zext.h")},
+    **{
+        f"c.{name}": STAND_INS[name].replace("{x}", "{z}")
+        for name in ("sext.b", "sext.h", "zext.h")
+    },
     "c.zext.b": "andi {z}, {z}, 255",
     "c.not": "not {z}, {z}",
     "c.mul": "mul {z}, {z}, {x}",

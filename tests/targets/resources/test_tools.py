@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tools import cross, timing
+from tools.consttime.matrix import PICO_ARM, PICO_RISCV, ZICOND
 from tools.cores import CORES
 from tools.cross import ROOT, Fault, shell
 from tools.machine import Machine, Out
@@ -106,6 +107,22 @@ def test_stack_follows_stand_ins(options):
     assert int(row(output, "default")[3].split()[0]) > 500
 
 
+@pytest.mark.parametrize("script", ["sizes.sh", "stack.sh"])
+@pytest.mark.parametrize(
+    ("core", "cc", "flags"),
+    [
+        ("m33", "gcc-14", f"-O3 {PICO_ARM}"),
+        ("rv32", "gcc-14", f"-Os {PICO_RISCV} -mabi=ilp32"),
+        ("rv32", "clang-19", f"-O2 {ZICOND}"),
+        ("rv32", "gcc", "-Os -msave-restore"),
+        ("rv32", "clang-19", "-O2 -msave-restore"),
+    ],
+)
+def test_flags_for_one_core_give_its_figures(script, core, cc, flags):
+    output = shell(ROOT / script, "--profile=default", f"--cc={cc}", f"--flags={flags}")
+    assert int(row(output, f"default | {core} ")[3].split()[0]) > 500
+
+
 def test_flags_may_name_a_file_in_the_callers_folder(tmp_path, monkeypatch):
     (tmp_path / "config.h").write_text("#define P256_FAST\n")
     monkeypatch.chdir(tmp_path)
@@ -125,6 +142,7 @@ def test_bench():
         ("--cc=no-such-clang", "no-such-clang is not installed"),
         ("--core=z80", "'z80' is not in"),
         ("--flags=-DNAME='x", "no closing quotation"),
+        ("--flags=-mcpu=cortex-m0plus", "name the processor with --core"),
         ("--flags=-S", "stop it early"),
         ("--flags=-mno-such-flag", "-mno-such-flag"),
         ("--flags=-Os -ftrivial-auto-var-init=zero", "undefined reference to `memset"),

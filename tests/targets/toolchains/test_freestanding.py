@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """The library compiles with no warning, and needs nothing but the user's RNG."""
 
+import re
 import shutil
 
 import pytest
@@ -9,8 +10,8 @@ from elftools.elf.elffile import ELFFile
 
 from tests.targets.matrix import matrix
 from tools import cross, workload
-from tools.builds import FUNCTIONS
-from tools.cores import CORES, TARGETS
+from tools.builds import FUNCTIONS, Build
+from tools.cores import CORES, TARGETS, XTENSA_GCC_13
 from tools.cross import COMPILERS, GCCS, LEVELS, LIBRARY, PROFILES, RNG, ROOT, Fault, shell
 from tools.machine import Machine
 
@@ -55,6 +56,20 @@ def test_no_warning_no_runtime_no_statics(core, level, cc, profile, back_end):
 def test_64_bit_products_need_no_runtime(cc, profile, core, level):
     flags = [level, *warnings(cc), *PROFILES[profile], "-DP256_NO_ASM", "-DMUL64_IS_CONSTANT_TIME"]
     assert needs(cross.compile_object(CORES[core], cc, flags)) == {RNG}
+
+
+@pytest.mark.parametrize(
+    ("cc", "level", "profile"), matrix(("gcc", XTENSA_GCC_13), ("-Os", "-O2"), PROFILES, whole=2)
+)
+def test_nothing_needs_a_runtime_on_xtensa(cc, level, profile):
+    extras = "".join(f'#include "{path}"\n' for path in Build("").extras)
+    others = ROOT / "verifier/ecdsa-verify.c", ROOT / "ports/micro-ecc/uECC.c"
+    flags = [level, f"-I{ROOT}/extras", *PROFILES[profile]]
+    for source in (LIBRARY, cross.written("extras.c", extras), *others):
+        built = cross.compile_object(TARGETS["xtensa"], cc, flags, source)
+        assert [name for name in needs(built) if not re.search("p256_|p384_|rng", name)] == [], (
+            source
+        )
 
 
 @pytest.mark.parametrize(
