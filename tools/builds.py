@@ -102,7 +102,7 @@ class Build:
     def register_savers(self) -> list[str]:
         """What to link for the routines that RISC-V's -msave-restore calls, if that flag is on.
 
-        They come from GCC's runtime, since Clang has none for these targets in Debian.
+        They come from the runtime of Debian's GCC, since Clang has none for these targets.
         """
         if not {"-msave-restore", "+save-restore"} & set(self._plan):
             return []
@@ -133,9 +133,8 @@ class Build:
         sources = [self.source, *(self.extras if extras else [])]
         objects = [_object(self, source) for source in sources]
         # The flags may change the float ABI, which means nothing to the stubs.
-        return cross.link(
-            self.core, objects, keep, ["-Wl,--no-warn-mismatch", *self.register_savers]
-        )
+        flags = "-Wl,--no-warn-mismatch", *self.register_savers
+        return cross.link(self.core, objects, keep, flags)
 
     def machine(self, keep: Iterable[str] = FUNCTIONS, extras: bool = False) -> Machine:
         """That image, ready to be called and measured."""
@@ -181,6 +180,7 @@ def run_tool(
     parser.add_argument("--cc", default=cc, help="gcc, gcc-14 or commands, comma-separated")
     parser.add_argument("--flags", default="-Os", help="as in --flags='-O2 -DP256_NO_ASM'")
     options, default = parser.parse_args(), cores.split(",")
+    # Flags that name a processor pick its core, since any other core's name would mislead.
     for cpu in re.findall(r"-mcpu=\S+", options.flags):
         options.core = [name for name in options.core if cpu in AUDITED[name].flags.split()]
     if not options.core:

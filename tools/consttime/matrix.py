@@ -47,7 +47,7 @@ FOR_VARIANTS = (
     *(("gcc", "-Os"), ("gcc-14", "-Os"), ("gcc-14", "-O2")),
     *(("clang-14", "-O0"), ("clang-19", "-O2")),
 )
-# The Pico SDK's flags for the RP2350, beside BITMANIP, which it uses with older compilers.
+# The Pico SDK builds for the RP2350 with one of these two, or with BITMANIP.
 PICO_RISCV = "-march=rv32ima_zicsr_zifencei_zba_zbb_zbs_zbkb_zca_zcb_zcmp"
 PICO_ARM = "-mcpu=cortex-m33 -mthumb -march=armv8-m.main+fp+dsp -mfloat-abi=softfp -mcmse"
 ZICOND = f"{PICO_RISCV}_zicond"

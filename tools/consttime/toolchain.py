@@ -12,6 +12,7 @@ from tools.cross import Fault
 
 # Clang names these architectures only by their number in Arm's build attributes.
 ARCHITECTURES = {"16": "armv8-m.base", "17": "armv8-m.main", "21": "armv8.1-m.main"}
+ELF_32 = b"\x7fELF\x01"  # the start of a 32-bit object file
 
 
 def command(build: Build) -> list[str]:
@@ -64,7 +65,10 @@ def link(build: Build, keep: list[str], sources: list[Path] | None = None) -> Pa
     if "__llvm__" in build.macros:
         more = ["-fuse-ld=lld", "-Qunused-arguments", *build.register_savers]
     else:  # GCC's own runtime is part of the build, and is audited with it.
-        more = [str(cross.libgcc(build.command))]
+        runtime = cross.libgcc(build.command)
+        # For a -march that it has no runtime for, a RISC-V GCC may name its 64-bit one.
+        fits = runtime.is_file() and ELF_32 in runtime.read_bytes()
+        more = [str(runtime)] if fits else build.register_savers
     return cross.produce(
         stubs.with_name("image.elf"),
         *command(build),

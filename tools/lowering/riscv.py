@@ -47,6 +47,7 @@ STAND_INS = {
     "czero.eqz": "snez gp, {y}; neg gp, gp; and {z}, {x}, gp",
     "czero.nez": "seqz gp, {y}; neg gp, gp; and {z}, {x}, gp",
 }
+# Those of two bytes, which read z where they name no other source.
 STAND_INS |= {
     **{f"c.{name}": name + " {z}, {x}" for name in ("lbu", "lhu", "lh", "sb", "sh")},
     **{

@@ -2,8 +2,8 @@
 """Stand-ins in RV32 for Xtensa with the call0 ABI, which passes arguments as ilp32e does.
 
 Each branch and memory access stays one, and a conditional move becomes a branch. Constants are
-read where they lie. A pointer to code would be Xtensa's, so jx and callx0 have a stand-in only where
-the instruction before them loads a constant destination, as in a tail call or a long call.
+read where they lie. A pointer to code would be Xtensa's, so jx and callx0 have a stand-in only
+where the instruction before them loads a constant destination, as in a tail call or a long call.
 """
 
 from tools.lowering import riscv
