@@ -212,7 +212,8 @@ def test_an_instruction_with_no_stand_in_gives_no_verdict(tmp_path, core, assemb
     ("plant", "flags"), [("return callee(priv);", ""), ("status |= callee(priv);", "-mlongcalls")]
 )
 def test_xtensas_tail_calls_and_long_calls_are_followed(tmp_path, plant, flags):
-    callee = f"__attribute__((noipa)) int callee(const uint8_t *priv) {{ {BRANCH} return unplanted(priv); }}"
+    body = f"{BRANCH} return unplanted(priv);"
+    callee = f"__attribute__((noipa)) int callee(const uint8_t *priv) {{ {body} }}"
     library, _ = planted(tmp_path, plant, callee)
     report = audit(
         library, "xtensa", XTENSA_GCC_13, other=f"{flags} -ffunction-sections -Wl,--no-relax"
