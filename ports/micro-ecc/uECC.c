@@ -4,24 +4,72 @@
  *
  * Keys and nonces are drawn here, not by the core. So they come from the RNG that
  * uECC_set_rng was given, even in a program with a p256_generate_random of its own.
+ *
+ * Each function that handles a secret follows the rules for clearing the stack at the end of
+ * p256-m.h. It ends with a clearing of its own even after a public function of the core, whose
+ * clearing starts one frame too low for what the RNG and uecc_convert() leave.
  */
 #include "uECC.h"
 
 #define P256_INTERNAL
 #include "p256-extras.h"
 
-struct uECC_Curve_t {
-    char unused;
-};
+/* ---- The default RNG ---- */
+
+/*
+ * Only an operating system's own macro counts, because RTOSes and SDKs define __unix__ and the
+ * macros of POSIX too. Even __linux__ is not enough: a compiler for Linux can build firmware, and
+ * builds the simulators of Zephyr and NuttX against their own C libraries.
+ */
+#if defined(P256_UECC_NO_DEFAULT_RNG) || !__STDC_HOSTED__ || P256_CORTEX_M ||                \
+    (defined(__riscv) && __riscv_xlen == 32) || defined(__ZEPHYR__) || defined(__NuttX__) || \
+    !(defined(__linux__) || defined(__APPLE__) || defined(_WIN32))
 
 static uECC_RNG_Function uecc_rng;
 
-uECC_Curve uECC_secp256r1(void)
-{
-    static const struct uECC_Curve_t curve = {0};
+#elif defined(_WIN32)
 
-    return &curve;
+#include <windows.h>
+
+#include <ntsecapi.h>
+
+/* Unlike BCryptGenRandom, this function is in a library that MinGW links by default. */
+#ifdef _MSC_VER
+#pragma comment(lib, "advapi32")
+#endif
+
+static int uecc_system_rng(uint8_t *dest, unsigned size)
+{
+    return RtlGenRandom(dest, size) != 0;
 }
+
+static uECC_RNG_Function uecc_rng = uecc_system_rng;
+
+#else
+
+/* POSIX's function. C libraries differ in the header and the feature macro that declare it. */
+#ifdef __cplusplus
+extern "C" int getentropy(void *buffer, size_t size);
+#else
+int getentropy(void *buffer, size_t size);
+#endif
+
+/* getentropy() gives at most 256 bytes a call, and a caller of uECC_get_rng() may ask for more. */
+static int uecc_system_rng(uint8_t *dest, unsigned size)
+{
+    for (; size > 256; size -= 256, dest += 256) {
+        if (getentropy(dest, 256) != 0) {
+            return 0;
+        }
+    }
+    return getentropy(dest, size) == 0;
+}
+
+static uECC_RNG_Function uecc_rng = uecc_system_rng;
+
+#endif
+
+/* ---- Random scalars ---- */
 
 void uECC_set_rng(uECC_RNG_Function rng)
 {
@@ -64,6 +112,72 @@ P256_APART(static, int, uecc_draw, (uint8_t scalar[32]))
     return 0;
 }
 
+/* ---- Byte order ---- */
+
+/*
+ * uecc_convert() returns the address of the integers at `from`, taken from the caller's byte order
+ * to the core's, or back. size is 64 for a pair of integers, and at most 32 for one. If the orders
+ * differ, the result is written to `to`, which may be `from`.
+ *
+ * uecc_wipe_copy() wipes a buffer that was given to uecc_convert() as `to`.
+ */
+#if uECC_VLI_NATIVE_LITTLE_ENDIAN
+
+P256_APART(static, const uint8_t *, uecc_convert, (uint8_t * to, const uint8_t *from, size_t size))
+{
+    const size_t width = size < 32 ? size : 32;
+
+    for (size_t start = 0; start < size; start += width) {
+        for (size_t low = start, high = start + width; low < high--; low++) {
+            const uint8_t first = from[low], last = from[high];
+
+            to[low] = last;
+            to[high] = first;
+        }
+    }
+    return to;
+}
+
+static void uecc_wipe_copy(uint8_t copy[32])
+{
+    p256_internal_wipe(copy, 32);
+}
+
+#else
+
+static const uint8_t *uecc_convert(uint8_t *to, const uint8_t *from, size_t size)
+{
+    (void)to;
+    (void)size;
+    return from;
+}
+
+static void uecc_wipe_copy(uint8_t copy[32])
+{
+    (void)copy;
+}
+
+#endif
+
+/* How many bytes of a digest count. */
+static size_t uecc_digest_size(unsigned hash_size)
+{
+    return hash_size < 32 ? hash_size : 32;
+}
+
+/* ---- The curve and its operations ---- */
+
+struct uECC_Curve_t {
+    char unused;
+};
+
+uECC_Curve uECC_secp256r1(void)
+{
+    static const struct uECC_Curve_t curve = {0};
+
+    return &curve;
+}
+
 int uECC_curve_private_key_size(uECC_Curve curve)
 {
     (void)curve;
@@ -78,60 +192,111 @@ int uECC_curve_public_key_size(uECC_Curve curve)
 
 int uECC_make_key(uint8_t *pub, uint8_t *priv, uECC_Curve curve)
 {
+    (void)curve;
     (void)uecc_draw(priv); /* A failure leaves 0, which the next call refuses. */
-    return uECC_compute_public_key(priv, pub, curve);
+    const int status = p256_public_from_private(pub, priv);
+
+    (void)uecc_convert(priv, priv, 32);
+    (void)uecc_convert(pub, pub, 64);
+    return p256_internal_clear_keygen(status) == P256_SUCCESS; /* as deep as an RNG may go */
 }
 
 int uECC_shared_secret(const uint8_t *pub, const uint8_t *priv, uint8_t *secret, uECC_Curve curve)
 {
+    uint8_t priv_copy[32], pub_copy[64];
+    const int status = p256_ecdh_shared_secret(secret, uecc_convert(priv_copy, priv, 32),
+                                               uecc_convert(pub_copy, pub, 64));
+
     (void)curve;
-    return p256_ecdh_shared_secret(secret, priv, pub) == P256_SUCCESS;
+    (void)uecc_convert(secret, secret, 32);
+    uecc_wipe_copy(priv_copy);
+    return p256_internal_clear_check(status) == P256_SUCCESS;
 }
 
 int uECC_compute_public_key(const uint8_t *priv, uint8_t *pub, uECC_Curve curve)
 {
+    uint8_t priv_copy[32];
+    const int status = p256_public_from_private(pub, uecc_convert(priv_copy, priv, 32));
+
     (void)curve;
-    return p256_public_from_private(pub, priv) == P256_SUCCESS;
+    (void)uecc_convert(pub, pub, 64);
+    uecc_wipe_copy(priv_copy);
+    return p256_internal_clear_check(status) == P256_SUCCESS;
 }
 
 int uECC_valid_public_key(const uint8_t *pub, uECC_Curve curve)
 {
+    uint8_t pub_copy[64];
+
     (void)curve;
-    return p256_validate_pubkey(pub) == P256_SUCCESS;
+    return p256_validate_pubkey(uecc_convert(pub_copy, pub, 64)) == P256_SUCCESS;
+}
+
+int p256_internal_uecc_sign(const uint8_t *priv, const uint8_t *hash, unsigned hash_size,
+                            uint8_t *sig, p256_uecc_signer signer)
+{
+    uint8_t priv_copy[32], hash_copy[32];
+    const size_t hlen = uecc_digest_size(hash_size);
+    const int status =
+        signer(sig, uecc_convert(priv_copy, priv, 32), uecc_convert(hash_copy, hash, hlen), hlen);
+
+    (void)uecc_convert(sig, sig, 64);
+    uecc_wipe_copy(priv_copy);
+    uecc_wipe_copy(hash_copy);
+    return p256_internal_clear_sign(status) == P256_SUCCESS;
+}
+
+/* The p256_uecc_signer whose nonce comes from the RNG. It leaves the clearing to its caller. */
+P256_APART(static, int, uecc_draw_and_sign,
+           (uint8_t sig[64], const uint8_t priv[32], const uint8_t *hash, size_t hlen))
+{
+    uint8_t nonce[32];
+    int status = p256_validate_privkey(priv);
+
+    if (status == P256_SUCCESS) {
+        status = uecc_draw(nonce) ? p256_internal_sign(sig, priv, hash, hlen, nonce)
+                                  : P256_RANDOM_FAILED;
+    }
+    p256_internal_wipe(nonce, sizeof nonce);
+    return p256_internal_zero_on_error(status, sig, 64);
 }
 
 int uECC_sign(const uint8_t *priv, const uint8_t *hash, unsigned hash_size, uint8_t *sig,
               uECC_Curve curve)
 {
-    uint8_t nonce[32];
-    int status = p256_validate_privkey(priv);
-
     (void)curve;
-    if (status == P256_SUCCESS) {
-        status = uecc_draw(nonce) ? p256_internal_sign(sig, priv, hash, hash_size, nonce)
-                                  : P256_RANDOM_FAILED;
-    }
-    p256_internal_wipe(nonce, sizeof nonce);
-    return p256_internal_clear_sign(p256_internal_zero_on_error(status, sig, 64)) == P256_SUCCESS;
+    return p256_internal_uecc_sign(priv, hash, hash_size, sig, uecc_draw_and_sign);
 }
 
 int uECC_verify(const uint8_t *pub, const uint8_t *hash, unsigned hash_size, const uint8_t *sig,
                 uECC_Curve curve)
 {
+    uint8_t sig_copy[64], pub_copy[64], hash_copy[32];
+    const size_t hlen = uecc_digest_size(hash_size);
+
     (void)curve;
-    return p256_ecdsa_verify(sig, pub, hash, hash_size) == P256_SUCCESS;
+    return p256_ecdsa_verify(uecc_convert(sig_copy, sig, 64), uecc_convert(pub_copy, pub, 64),
+                             uecc_convert(hash_copy, hash, hlen), hlen) == P256_SUCCESS;
 }
 
 #if uECC_SUPPORT_COMPRESSED_POINT
 void uECC_compress(const uint8_t *pub, uint8_t *compressed, uECC_Curve curve)
 {
+    uint8_t pub_copy[64];
+
     (void)curve;
-    (void)p256_pubkey_to_sec1_compressed(compressed, pub);
+    (void)p256_pubkey_to_sec1_compressed(compressed, uecc_convert(pub_copy, pub, 64));
+    (void)uecc_convert(compressed + 1, compressed + 1, 32);
 }
 
 void uECC_decompress(const uint8_t *compressed, uint8_t *pub, uECC_Curve curve)
 {
+    uint8_t copy[33];
+    const uint8_t *const x = uecc_convert(copy + 1, compressed + 1, 32);
+
     (void)curve;
-    (void)p256_pubkey_from_sec1(pub, compressed, 33);
+    copy[0] = compressed[0]; /* so that this byte precedes x in either buffer */
+    (void)p256_pubkey_from_sec1(pub, x - 1, 33);
+    (void)uecc_convert(pub, pub, 64);
 }
 #endif
