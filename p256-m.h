@@ -230,8 +230,8 @@ int p256_internal_zero_on_error(int status, uint8_t *out, size_t size);
  * the scratch registers. They differ in how many bytes of arrays they allow for, as the section
  * "Clearing the stack" of p256-m.c lists.
  *
- * A public function leaves all work on secrets to P256_APART functions, and then calls the first
- * of these that covers their arrays. There are two more rules:
+ * A public function leaves all work on secrets to P256_APART functions, and then itself calls the
+ * first of these that covers their arrays. There are two more rules:
  *
  * - Those that the public function calls wipe their own arrays with p256_internal_wipe(), because a
  * clearing that is written in C skips the padding at the top of its frame.

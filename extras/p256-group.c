@@ -183,13 +183,14 @@ P256_APART(static, int, scalar_negative, (uint8_t out[32], const uint8_t a[32]))
 /* ---- Public functions ---- */
 
 /*
- * Return from a function on points: zero out on an error, clear the frames below, and wipe the
- * limbs of w. The workspace is the caller's own, since no clearing allows for the larger of the two
- * profiles' workspaces, and this file does not know the profile.
+ * A function on points keeps the workspace in its own frame, so its clearing need only cover the
+ * frames below. No clearing could allow for the workspace, whose size depends on the core's
+ * profile.
  */
+
+/* Wipe the limbs of w, and zero out unless status is P256_SUCCESS. Returns status. */
 static int point_finish(int status, uint8_t out[64], uint32_t *w, size_t limbs)
 {
-    (void)p256_internal_clear_check(0);
     p256_internal_wipe(w, limbs * sizeof *w);
     return p256_internal_zero_on_error(status, out, 64);
 }
@@ -200,7 +201,7 @@ int p256_point_mul(uint8_t out[64], const uint8_t k[32], const uint8_t point[64]
     int status = p256_validate_privkey(k);
 
     if (status == P256_SUCCESS) {
-        status = point_product(out, k, point, w);
+        status = p256_internal_clear_check(point_product(out, k, point, w));
     }
     return point_finish(status, out, w, FAST_WORKSPACE_LIMBS);
 }
@@ -208,15 +209,17 @@ int p256_point_mul(uint8_t out[64], const uint8_t k[32], const uint8_t point[64]
 int p256_point_add(uint8_t out[64], const uint8_t a[64], const uint8_t b[64])
 {
     uint32_t w[WORKSPACE_LIMBS];
+    const int status = p256_internal_clear_check(point_sum(out, a, b, w));
 
-    return point_finish(point_sum(out, a, b, w), out, w, WORKSPACE_LIMBS);
+    return point_finish(status, out, w, WORKSPACE_LIMBS);
 }
 
 int p256_point_negate(uint8_t out[64], const uint8_t point[64])
 {
     uint32_t w[WORKSPACE_LIMBS];
+    const int status = p256_internal_clear_check(point_negative(out, point, w));
 
-    return point_finish(point_negative(out, point, w), out, w, WORKSPACE_LIMBS);
+    return point_finish(status, out, w, WORKSPACE_LIMBS);
 }
 
 void p256_scalar_reduce(uint8_t out[32], const uint8_t *in, size_t len)

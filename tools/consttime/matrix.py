@@ -138,7 +138,7 @@ SLICE: tuple[Choice, ...] = (
     ("m55", "clang-19", "-O2", "asm", "fast", M85),
     ("m4", "gcc", "-Os", "asm", "fast", PROTECTOR),
     ("xtensa", "gcc", "-Os", "no-asm", "default"),
-    ("xtensa", "gcc", "-O2", "no-asm", "fast"),
+    ("xtensa", "gcc", "-O0", "no-asm", "fast"),
     ("xtensa", XTENSA_GCC_13, "-Os", "no-asm", "fast"),
     # The quickest to turn a mask into a branch or a long multiply.
     ("m0", "clang-19", "-Os", "asm", "default"),

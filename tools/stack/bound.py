@@ -106,7 +106,9 @@ class Analysis:
         if (sp := state.known.get("sp")) is None:
             raise self._fault(point.address, "the stack pointer is not a known value")
         if transfer is None or transfer.optional:
-            yield Point(following, sp, self.isa.flags_after(insn, state, flags)), state, None
+            # An IT instruction may continue a conditional run that is too long for one block.
+            assumed = point.flags if insn.mnemonic.startswith("it") else flags
+            yield Point(following, sp, self.isa.flags_after(insn, state, assumed)), state, None
         if transfer is not None:
             for target in self._targets(insn, transfer):
                 if self.image.routines.get(target) == SMASHED:
