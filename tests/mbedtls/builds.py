@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-"""Installs the library in a copy of Mbed TLS and builds it, by the commands of docs/mbedtls.md."""
+"""Installs the library in a copy of Mbed TLS and builds it, by the commands of the manual."""
 
 import os
 import re
@@ -14,8 +14,8 @@ from tools.cross import ROOT, Fault, shell
 from tools.mbedtls import source
 from tools.mbedtls.source import DRIVER
 
-GUIDE = ROOT / "docs/mbedtls.md"
-STEPS = dict(re.findall(r"<!-- step: (\S+) -->\n```sh\n(.*?)```", GUIDE.read_text(), re.DOTALL))
+GUIDE = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("mbedtls", "mbedtls-4", "tf-m"))
+STEPS = dict(re.findall(r"<!-- step: (\S+) -->\n```sh\n(.*?)```", GUIDE, re.DOTALL))
 
 SUITES = (
     "psa_crypto",
@@ -27,8 +27,9 @@ SUITES = (
     "pkwrite",
     "ssl",
 )
-PATCHES = ("deterministic-ecdsa.patch", "p384-verify.patch")
+PATCHES = ("deterministic-ecdsa.patch", "p384-verify.patch", "p384-groups.patch")
 TEMPLATE = "scripts/data_files/driver_templates/psa_crypto_driver_wrappers.h.jinja"
+DISPATCHER = "psa_crypto_driver_wrappers.h"
 V4_DRIVER = "tf-psa-crypto/drivers/p256-m"
 PROBE = ROOT / "tests/mbedtls/psa-probe.c"
 WARNINGS = (
@@ -89,6 +90,7 @@ class Tree:
         variables = {
             "P256": str(ROOT),
             "MBEDTLS": str(self.root),
+            "CRYPTO": str(self.root / "tf-psa-crypto"),
             "CONFIG": str(self.config),
             "CRYPTO_CONFIG": str(self.crypto_config),
             "OUT": str(self.out),

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-"""Nine builds of Mbed TLS, from four compilations of it: each starts from the one before."""
+"""Ten builds of Mbed TLS, from four compilations of it: each starts from the one before."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
-from tests.mbedtls.builds import TEMPLATE, V4_DRIVER, Tree
+from tests.mbedtls.builds import DISPATCHER, TEMPLATE, V4_DRIVER, Tree
 from tools.cross import Fault, require, workdir
 from tools.mbedtls import source
 from tools.mbedtls.source import DRIVER, WORK
@@ -54,17 +55,52 @@ def files(new_tree):
 
 
 @pytest.fixture(scope="session")
-def v4(new_tree):
-    """Version 4's headers in a mock of its tree. The template and the driver's header are 3.6's."""
-    old, mock = new_tree("unpatched").root, workdir()
-    shutil.copytree(source.version_4_headers(), mock / "include")
-    (mock / V4_DRIVER / "p256-m").mkdir(parents=True)
-    (mock / "tf-psa-crypto" / TEMPLATE).parent.mkdir(parents=True)
-    shutil.copy(old / DRIVER / "p256-m_driver_entrypoints.h", mock / V4_DRIVER)
-    shutil.copy(old / TEMPLATE, mock / "tf-psa-crypto" / TEMPLATE)
-    tree = Tree(mock, workdir())
-    tree.config = tree.root.parent / "config.h"
-    tree.steps("v4-install", "v4-entry-points", "v4-driver-only", "v4-options")
+def new_v4_tree(new_tree):
+    """Makes a mock of version 4's tree, with its generated dispatcher in the given folder.
+
+    The headers are version 4's. Each file that the steps patch or keep is 3.6's.
+    """
+    old = new_tree("unpatched").root
+
+    def make(generated_in):
+        mock = workdir()
+        shutil.copytree(source.version_4_headers(), mock / "include")
+        (mock / V4_DRIVER / "p256-m").mkdir(parents=True)
+        places = {
+            f"{DRIVER}/p256-m_driver_entrypoints.h": V4_DRIVER,
+            TEMPLATE: Path("tf-psa-crypto", TEMPLATE).parent,
+            "library/ssl_tls.c": "library",
+        }
+        if generated_in:
+            places[f"library/{DISPATCHER}"] = f"tf-psa-crypto/{generated_in}"
+        for file, folder in places.items():
+            (mock / folder).mkdir(parents=True, exist_ok=True)
+            shutil.copy(old / file, mock / folder)
+        tree = Tree(mock, workdir())
+        tree.config = tree.root.parent / "config.h"
+        return tree
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def v4(new_v4_tree):
+    """A mock of a release of version 4, with every option."""
+    tree = new_v4_tree("core")
+    tree.steps("v4-install", "v4-driver-only", "v4-entry-points", "v4-deterministic", "v4-p384")
+    return tree
+
+
+@pytest.fixture(scope="session")
+def tf_m(new_v4_tree):
+    """A mock of TF-M's build folder, which names the tree that it has patched."""
+    tree = new_v4_tree("core")
+    crypto = (tree.root / "tf-psa-crypto").rename(tree.root / "downloaded")
+    tree.out.mkdir()
+    (tree.out / "CMakeCache.txt").write_text(
+        f"TFM_TF_PSA_CRYPTO_CONFIG_PATH:FILEPATH=config.h\nTF_PSA_CRYPTO_PATH:PATH={crypto}\n"
+    )
+    tree.steps("tf-m-install")
     return tree
 
 
@@ -111,6 +147,12 @@ def only_psa_p384(new_tree):
     tree.config = tree.root.parent / "config.h"
     tree.steps("driver-only", "entry-points", "p384", "p384-options", "deterministic", "cmake")
     return tree.build_with_cmake("only_psa_p384", tested=())
+
+
+@pytest.fixture(scope="session")
+def only_psa_p384_groups(only_psa_p384):
+    only_psa_p384.tree.steps("p384-groups")
+    return only_psa_p384.tree.build_with_cmake("only_psa_p384_groups", tested=())
 
 
 @pytest.fixture(scope="session")

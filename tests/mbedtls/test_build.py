@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.mbedtls import test_chains
 from tests.mbedtls.builds import (
     DRIVER_ONLY,
     FUNCTIONS,
@@ -46,6 +47,19 @@ def test_p384_brings_in_no_ecp_or_bignum(only_psa_p384):
     assert "p384_ecdsa_verify" in symbols(only_psa_p384.folder / "ssl_client2")
     for product in ("ssl_client2", "ssl_server2", "libmbedcrypto.a"):
         assert not set(filter(BUILT_IN.match, symbols(only_psa_p384.folder / product)))
+
+
+@pytest.mark.parametrize("version", ["1.2", "1.3"])
+def test_patched_groups_need_no_call_from_the_program(only_psa_p384_groups, tmp_path, version):
+    """P-384 is not offered: a server that prefers it takes P-256, and one that insists refuses."""
+
+    def connect(groups):
+        build = only_psa_p384_groups
+        return test_chains.connect(build, tmp_path, version, groups, limit_groups=False)
+
+    test_chains.write_chain(tmp_path, test_chains.SHAPES["lets-encrypt"])
+    test_chains.assert_served(connect("P-384:P-256"), version)
+    test_chains.assert_refused(connect("P-384"), "A fatal alert message was received")
 
 
 def test_driver_off_exports_nothing(driver_off):
@@ -123,8 +137,11 @@ def test_clang_tidy(files):
     assert not shell(*tidy, "--", *flags, f"-isystem{direct.driver_folder()}")
 
 
-def test_every_command_of_the_guide_has_run(only_psa_fast, only_psa_p384, mixed_psa_fast, v4):
-    """But for the build of version 4, whose source we lack."""
-    assert GUIDE.read_text().count("```sh") == len(STEPS)
-    trees = only_psa_fast.tree, only_psa_p384.tree, mixed_psa_fast.tree, v4
-    assert set().union(*(tree.steps_run for tree in trees)) == set(STEPS) - {"v4-cmake"}
+def test_every_command_of_the_guide_has_run(
+    only_psa_fast, only_psa_p384_groups, mixed_psa_fast, v4, tf_m
+):
+    """But for the builds of version 4 and TF-M, whose source we lack."""
+    assert GUIDE.count("```sh") == len(STEPS)
+    trees = only_psa_fast.tree, only_psa_p384_groups.tree, mixed_psa_fast.tree, v4, tf_m
+    run = set().union(*(tree.steps_run for tree in trees))
+    assert run == set(STEPS) - {"v4-cmake", "tf-m-build"}

@@ -6,6 +6,7 @@ import shlex
 
 import pytest
 
+from tests.mbedtls.builds import STEPS
 from tools import cross, firmware
 from tools.builds import FUNCTIONS, Build
 from tools.cross import PROFILES, shell
@@ -24,6 +25,15 @@ def as_in_tf_m(tree, core, profile="default", *more):
     """The core where Mbed TLS keeps it, so that it finds out by itself where it is."""
     flags = shlex.join(("-Os", *direct.flags(), *TF_M, *more))
     return Build(core, profile, "gcc", flags, tree.root / DRIVER / "p256-m")
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_copy_lands_in_the_tree_that_cmake_names_and_has_the_symbols_to_check(tf_m, profile):
+    folder = tf_m.root / "downloaded/drivers/p256-m/p256-m"
+    build = Build("m33", profile, "gcc", shlex.join(("-Os", *direct.flags(), *TF_M)), folder)
+    listing = shell("nm", cross.compile_object(build.core, "gcc", build.options, build.source))
+    assert "U psa_generate_random" in listing
+    assert re.search(r"\| grep (\w+)", STEPS["tf-m-build"])[1] in listing
 
 
 @ON_TF_M_CORES

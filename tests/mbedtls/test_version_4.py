@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.mbedtls.builds import TEMPLATE, V4_DRIVER, WARNINGS, symbols
+from tests.mbedtls.builds import DISPATCHER, TEMPLATE, V4_DRIVER, WARNINGS, symbols
 from tools import host
 from tools.cross import PROFILES, ROOT, shell
 from tools.mbedtls import direct
@@ -48,8 +48,31 @@ def test_configuration_asks_for_no_ecp_or_bignum(v4):
     assert not macros.keys() & {"MBEDTLS_BIGNUM_C", "MBEDTLS_ECP_C", "MBEDTLS_ECP_LIGHT"}
 
 
-def test_patch_does_what_the_two_for_3_6_do(v4, files):
-    assert (v4.root / "tf-psa-crypto" / TEMPLATE).read_text() == (files.root / TEMPLATE).read_text()
+def test_tls_is_not_made_to_sign_deterministically(v4):
+    """With P-384's options TLS 1.2 signs with SHA-384, and our RFC 6979 has only SHA-256."""
+    listing = shell("gcc", *headers(v4), "-E", "-dM", v4.root / "include/mbedtls/pk.h")
+    assert re.search(r"#define MBEDTLS_PK_ALG_ECDSA\(\w+\) PSA_ALG_ECDSA\(", listing)
+
+
+@pytest.mark.parametrize("generated_in", [None, "core", "dispatch"])
+def test_patch_does_what_the_two_for_3_6_do(new_v4_tree, files, generated_in):
+    """A checkout has only the template. Releases differ in where they keep the generated file."""
+    tree = new_v4_tree(generated_in)
+    tree.steps("v4-entry-points")
+    crypto = tree.root / "tf-psa-crypto"
+    assert (crypto / TEMPLATE).read_text() == (files.root / TEMPLATE).read_text()
+    if generated_in:
+        expected = (files.root / "library" / DISPATCHER).read_text()
+        assert (crypto / generated_in / DISPATCHER).read_text() == expected
+
+
+def test_patch_also_finds_the_template_by_itself(new_v4_tree, files):
+    """Users' scripts apply it in this way."""
+    tree = new_v4_tree(None)
+    tree.run('patch -d "$CRYPTO" -p1 <"$P256/psa/v4-dispatch.patch"')
+    assert (tree.root / "tf-psa-crypto" / TEMPLATE).read_text() == (
+        files.root / TEMPLATE
+    ).read_text()
 
 
 @pytest.mark.parametrize(("profile", "cc"), list(zip(PROFILES, ("gcc", "clang"), strict=True)))
