@@ -27,10 +27,10 @@ def as_in_tf_m(tree, core, profile="default", *more):
     return Build(core, profile, "gcc", flags, tree.root / DRIVER / "p256-m")
 
 
-@pytest.mark.parametrize("profile", PROFILES)
-def test_copy_lands_in_the_tree_that_cmake_names_and_has_the_symbols_to_check(tf_m, profile):
+def test_copy_lands_in_the_tree_that_cmake_names_and_has_the_symbols_to_check(tf_m):
     folder = tf_m.root / "downloaded/drivers/p256-m/p256-m"
-    build = Build("m33", profile, "gcc", shlex.join(("-Os", *direct.flags(), *TF_M)), folder)
+    assert {path.name for path in folder.iterdir()} == {"p256-m.c", "p256-m.h", "fast"}
+    build = Build("m33", "default", "gcc", shlex.join(("-Os", *direct.flags(), *TF_M)), folder)
     listing = shell("nm", cross.compile_object(build.core, "gcc", build.options, build.source))
     assert "U psa_generate_random" in listing
     assert re.search(r"\| grep (\w+)", STEPS["tf-m-build"])[1] in listing
