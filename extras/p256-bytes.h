@@ -52,6 +52,20 @@ static inline uint32_t p256_bytes_are_zero(const uint8_t *bytes, size_t size)
     return p256_internal_declassify(sign_mask(any - 1) & 1);
 }
 
+/* Whether address is that of one of size bytes. C does not order pointers into different objects.
+ */
+static inline int p256_bytes_contain(const void *bytes, size_t size, const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)bytes < size;
+}
+
+/* Whether two buffers share a byte. An empty buffer shares none, wherever it points. */
+static inline int p256_bytes_overlap(const void *a, size_t a_size, const void *b, size_t b_size)
+{
+    return a_size > 0 && b_size > 0 &&
+           (p256_bytes_contain(a, a_size, b) || p256_bytes_contain(b, b_size, a));
+}
+
 /* As p256_internal_zero_on_error(), for an output so long that the hook must be called. */
 static inline int p256_bytes_zero_on_error(int status, uint8_t *out, size_t size)
 {

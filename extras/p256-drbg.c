@@ -16,6 +16,13 @@ static int too_long_for_drbg(size_t len)
     return len > 0 && (len - 1) >> 8 >> 8 != 0;
 }
 
+/* Whether any of data lies in ctx, where an update would change it between two readings. */
+static int lies_in_context(const p256_drbg_context *ctx, const struct p256_drbg_data *data)
+{
+    return p256_bytes_overlap(ctx, sizeof *ctx, data->first, data->first_len) ||
+           p256_bytes_overlap(ctx, sizeof *ctx, data->second, data->second_len);
+}
+
 /* Stir in entropy, of at least least_len bytes, and extra. An error leaves ctx unchanged. */
 P256_APART(static, int, take_entropy,
            (p256_drbg_context * ctx, const struct p256_drbg_data *data, size_t least_len))
@@ -23,6 +30,9 @@ P256_APART(static, int, take_entropy,
     if (data->first_len < least_len || too_long_for_drbg(data->first_len) ||
         too_long_for_drbg(data->second_len)) {
         return P256_INVALID_LENGTH;
+    }
+    if (lies_in_context(ctx, data)) {
+        return P256_BUFFERS_OVERLAP;
     }
     if (p256_bytes_are_zero(data->first, 32)) {
         return P256_RANDOM_FAILED;
@@ -33,7 +43,8 @@ P256_APART(static, int, take_entropy,
     return P256_SUCCESS;
 }
 
-/* The work of p256_drbg_generate(). An error leaves ctx and out unchanged. */
+/* The work of p256_drbg_generate(). An error leaves out unchanged, and ctx unless out overlaps it.
+ */
 P256_APART(static, int, serve_request,
            (p256_drbg_context * ctx, uint8_t *out, size_t out_len,
             const struct p256_drbg_data *additional))
@@ -41,8 +52,18 @@ P256_APART(static, int, serve_request,
     if (ctx->seeded != seeded_mark) {
         return P256_RANDOM_FAILED;
     }
+    /* The caller zeroes out on any error. That must not leave a seeded context with a known key. */
+    if (p256_bytes_overlap(ctx, sizeof *ctx, out, out_len)) {
+        p256_internal_wipe(ctx, sizeof *ctx);
+        return P256_BUFFERS_OVERLAP;
+    }
     if (too_long_for_drbg(out_len) || too_long_for_drbg(additional->first_len)) {
         return P256_INVALID_LENGTH;
+    }
+    /* The last update reads additional again, after out was written. */
+    if (lies_in_context(ctx, additional) ||
+        p256_bytes_overlap(out, out_len, additional->first, additional->first_len)) {
+        return P256_BUFFERS_OVERLAP;
     }
     if (ctx->requests_left == 0) {
         return P256_RESEED_REQUIRED;

@@ -6,7 +6,8 @@
  * The conventions of p256-m.h hold here too: buffers may sit at any address, an
  * output may be the same buffer as an input, inputs must not change during a
  * call, and on any error every output is all zeros. A pointer may be NULL where
- * its length is 0.
+ * its length is 0. The few functions that cannot work in place say so below, and
+ * return P256_BUFFERS_OVERLAP.
  */
 #ifndef P256_EXTRAS_H
 #define P256_EXTRAS_H
@@ -16,6 +17,9 @@
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define P256_INVALID_LENGTH -6
 #define P256_RESEED_REQUIRED -7
+#define P256_INVALID_PEM -10
+#define P256_ENCRYPTED_PEM -11
+#define P256_BUFFERS_OVERLAP -12
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #ifdef __cplusplus
@@ -130,14 +134,14 @@ void p256_hkdf_sha256_extract(uint8_t prk[32], const uint8_t *salt, size_t salt_
 
 /*
  * The second half: out = out_len bytes of key for the purpose that info names.
- * info is read again for each 32 bytes, so a longer out must not overlap it.
  *
- * Returns P256_SUCCESS, or P256_INVALID_LENGTH if out_len > P256_HKDF_MAX_OUTPUT.
+ * Returns P256_SUCCESS; P256_INVALID_LENGTH if out_len > P256_HKDF_MAX_OUTPUT; or
+ * P256_BUFFERS_OVERLAP if out has more than 32 bytes and overlaps info.
  */
 int p256_hkdf_sha256_expand(uint8_t *out, size_t out_len, const uint8_t prk[32],
                             const uint8_t *info, size_t info_len);
 
-/* Both halves, in one call. Overlap and statuses are as in p256_hkdf_sha256_expand. */
+/* Both halves, in one call. The statuses are those of p256_hkdf_sha256_expand. */
 int p256_hkdf_sha256(uint8_t *out, size_t out_len, const uint8_t *salt, size_t salt_len,
                      const uint8_t *secret, size_t secret_len, const uint8_t *info,
                      size_t info_len);
@@ -147,8 +151,8 @@ int p256_hkdf_sha256(uint8_t *out, size_t out_len, const uint8_t *salt, size_t s
  *
  * Timing depends on lengths only. Any length above P256_DRBG_MAX_LENGTH gives
  * P256_INVALID_LENGTH. A context that p256_drbg_init has not seeded, or that was
- * wiped since, gives P256_RANDOM_FAILED before any other error. No buffer may
- * overlap the context.
+ * wiped since, gives P256_RANDOM_FAILED before any other error. A buffer that
+ * overlaps the context gives P256_BUFFERS_OVERLAP.
  */
 
 #define P256_DRBG_MIN_SEED 48U
@@ -188,10 +192,12 @@ int p256_drbg_reseed(p256_drbg_context *ctx, const uint8_t *entropy, size_t entr
                      const uint8_t *additional, size_t additional_len);
 
 /*
- * out = out_len random bytes. additional may be empty, and must not overlap out.
+ * out = out_len random bytes. additional may be empty.
  *
- * Returns P256_SUCCESS, or P256_RESEED_REQUIRED once P256_DRBG_RESEED_INTERVAL
- * requests were served since the last seeding. An error leaves ctx unchanged.
+ * Returns P256_SUCCESS; P256_BUFFERS_OVERLAP if out overlaps additional; or
+ * P256_RESEED_REQUIRED once P256_DRBG_RESEED_INTERVAL requests were served since
+ * the last seeding. An error leaves ctx unchanged, unless out overlaps ctx: then
+ * all of ctx is wiped.
  */
 int p256_drbg_generate(p256_drbg_context *ctx, uint8_t *out, size_t out_len,
                        const uint8_t *additional, size_t additional_len);
@@ -336,24 +342,44 @@ int p256_scalar_negate(uint8_t out[32], const uint8_t a[32]);
 /*
  * Private key formats: p256-privkey.c
  *
- * Timing depends only on the length, the status, and whether the key is in
- * range. Each function returns
+ * Timing depends on the encoding's structure, such as its tags and lengths, and
+ * on which check fails, but not on the bytes of a valid key. Each function returns
  * P256_SUCCESS, or P256_INVALID_PRIVKEY if its input is malformed or the key is
  * not in [1, n-1].
  */
 
 /*
- * Decode exactly len bytes of strict DER: PKCS#8, which is what a PEM "PRIVATE
- * KEY" block holds, or SEC 1, as in an "EC PRIVATE KEY" block.
+ * Decode exactly len bytes of strict DER: PKCS#8 of either version, which is what
+ * a PEM "PRIVATE KEY" block holds, or SEC 1, as in an "EC PRIVATE KEY" block.
  *
- * The curve must be given by name; a SEC 1 key that names none is taken for
- * P-256. The public key may be absent or compressed, and must match if present.
- * Encrypted keys, and PKCS#8's attributes, are refused.
+ * The curve must be given by name. The scalar may lack its leading zeros, or have
+ * a sign byte. The public key may be absent or compressed, and must match if
+ * present. PKCS#8's attributes are ignored. Encrypted keys are refused.
  */
 int p256_privkey_from_der(uint8_t priv[32], const uint8_t *der, size_t len);
 
 /* Encode PKCS#8 in DER as OpenSSL does, with the public key uncompressed. */
 int p256_privkey_to_der(uint8_t der[138], const uint8_t priv[32]);
+
+/*
+ * PEM: p256-pem.c
+ *
+ * Timing depends on the text's layout, but not on the values of its base64 digits.
+ */
+
+/*
+ * Decode the first block in text that is not "EC PARAMETERS". der has room for
+ * der_size bytes, and may be text. *der_len is output only and gets the length;
+ * the rest of der is left as it was. White space in the block, and any bytes around
+ * it, are ignored. text needs no final NUL.
+ *
+ * Returns P256_SUCCESS; P256_ENCRYPTED_PEM if the block is encrypted;
+ * P256_INVALID_PEM if there is no block, or it is empty, damaged or cut short;
+ * P256_INVALID_LENGTH if der is too small; or P256_BUFFERS_OVERLAP if der starts
+ * between the block's BEGIN and END markers.
+ */
+int p256_pem_decode(uint8_t *der, size_t der_size, size_t *der_len, const char *text,
+                    size_t text_len);
 
 /*
  * Checked operations: p256-checked.c, and what the plain operations need

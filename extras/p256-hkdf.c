@@ -18,7 +18,8 @@ void p256_hkdf_sha256_extract(uint8_t prk[32], const uint8_t *salt, size_t salt_
 
 /*
  * out = T(1) || T(2) || ..., where T(i) = HMAC(key, T(i-1) || info || i), and T(0) is empty.
- * out does not overlap key. Returns P256_SUCCESS, or P256_INVALID_LENGTH with out zeroed.
+ * out does not overlap key. Returns P256_SUCCESS, or zeroes out and returns P256_INVALID_LENGTH or
+ * P256_BUFFERS_OVERLAP.
  */
 P256_APART(static, int, expand_blocks,
            (uint8_t * out, size_t out_len, const uint8_t key[32], const uint8_t *info,
@@ -29,6 +30,10 @@ P256_APART(static, int, expand_blocks,
 
     if (out_len > P256_HKDF_MAX_OUTPUT) {
         return p256_bytes_zero_on_error(P256_INVALID_LENGTH, out, out_len);
+    }
+    /* Each block reads info again, after the block before it was written. */
+    if (out_len > sizeof block && p256_bytes_overlap(out, out_len, info, info_len)) {
+        return p256_bytes_zero_on_error(P256_BUFFERS_OVERLAP, out, out_len);
     }
     for (size_t done = 0; done < out_len; done += sizeof block) {
         const size_t left = out_len - done;

@@ -1,168 +1,293 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /*
- * Private keys in DER: SEC 1's ECPrivateKey (RFC 5915), bare or inside PKCS#8 (RFC 5208).
+ * Private keys in DER: SEC 1's ECPrivateKey (RFC 5915), bare or inside PKCS#8 (RFC 5958).
  *
- * DER allows one encoding of each value, and no two forms below have the same
- * size. So the reader parses nothing. The size tells it where the key lies; it
- * encodes that key, and compares. No byte of the input steers it.
+ * Reading has two steps. The first walks the structure, whose tags, lengths, versions and object
+ * identifiers are public. It notes where the scalar and the public keys lie, and steps over them
+ * unread. The second step reads those fields, and no branch or address depends on their bytes.
  */
 #include "p256-bytes.h"
 #include "p256-extras.h"
 
-struct key_form {
-    uint8_t size;
-    uint8_t in_pkcs8;
-    uint8_t has_curve;  /* in the ECPrivateKey. PKCS#8 always names it too. */
-    uint8_t point_size; /* of the public key: 65, 33 if compressed, or 0 if there is none */
-};
-
-enum { KEY_BARE, KEY_IN_PKCS8 };
-enum { KEY_NO_CURVE, KEY_WITH_CURVE };
-enum { LARGEST_KEY_FORM = 150, KEY_FORMS = 12 };
-
-/* The first is the one that is written. */
-/* clang-format off */
-static const struct key_form key_forms[KEY_FORMS] = {
-    {138, KEY_IN_PKCS8, KEY_NO_CURVE, 65},
-    {105, KEY_IN_PKCS8, KEY_NO_CURVE, 33},
-    {67, KEY_IN_PKCS8, KEY_NO_CURVE, 0},
-    {150, KEY_IN_PKCS8, KEY_WITH_CURVE, 65},
-    {117, KEY_IN_PKCS8, KEY_WITH_CURVE, 33},
-    {79, KEY_IN_PKCS8, KEY_WITH_CURVE, 0},
-    {109, KEY_BARE, KEY_NO_CURVE, 65},
-    {77, KEY_BARE, KEY_NO_CURVE, 33},
-    {39, KEY_BARE, KEY_NO_CURVE, 0},
-    {121, KEY_BARE, KEY_WITH_CURVE, 65},
-    {89, KEY_BARE, KEY_WITH_CURVE, 33},
-    {51, KEY_BARE, KEY_WITH_CURVE, 0},
-};
-/* clang-format on */
-
-static const uint8_t pkcs8_fields[] = {
-    0x02, 0x01, 0x00,                                           /* version 0 */
-    0x30, 0x13,                                                 /* SEQUENCE */
-    0x06, 0x07, 0x2a, 0x86, 0x48, 0xce, 0x3d, 0x02, 0x01,       /*   id-ecPublicKey */
-    0x06, 0x08, 0x2a, 0x86, 0x48, 0xce, 0x3d, 0x03, 0x01, 0x07, /*   prime256v1 */
-};
-static const uint8_t before_scalar[] = {
-    0x02, 0x01, 0x01, /* version 1 */
-    0x04, 0x20,       /* OCTET STRING */
-};
-static const uint8_t curve_field[] = {
-    0xa0, 0x0a,                                                 /* [0] */
-    0x06, 0x08, 0x2a, 0x86, 0x48, 0xce, 0x3d, 0x03, 0x01, 0x07, /*   prime256v1 */
-};
+/* ---- Walking the structure ---- */
 
 enum {
     KEY_TAG_BIT_STRING = 0x03,
     KEY_TAG_OCTET_STRING = 0x04,
+    KEY_TAG_OID = 0x06,
     KEY_TAG_SEQUENCE = 0x30,
-    KEY_TAG_POINT_FIELD = 0xa1,
-    POINT_FIELD_OVERHEAD = 5 /* two headers, and the count of unused bits */
+    KEY_TAG_SET = 0x31,
+    KEY_TAG_SEC1_POINT = 0xa1,       /* [1], around a BIT STRING */
+    KEY_TAG_PKCS8_ATTRIBUTES = 0xa0, /* [0], in place of a SET's tag */
+    KEY_TAG_PKCS8_POINT = 0x81       /* [1], in place of a BIT STRING's tag */
 };
 
-/* Put size bytes before at. Returns where they start. */
-static uint8_t *put_before(uint8_t *at, const uint8_t *bytes, size_t size)
+/* DER allows one encoding of each value, so a field with a fixed value has fixed bytes. */
+static const uint8_t key_version_0[] = {0x02, 0x01, 0x00};
+static const uint8_t key_version_1[] = {0x02, 0x01, 0x01};
+static const uint8_t key_algorithm[] = {
+    0x30, 0x13,                                                 /* SEQUENCE */
+    0x06, 0x07, 0x2a, 0x86, 0x48, 0xce, 0x3d, 0x02, 0x01,       /*   id-ecPublicKey */
+    0x06, 0x08, 0x2a, 0x86, 0x48, 0xce, 0x3d, 0x03, 0x01, 0x07, /*   prime256v1 */
+};
+static const uint8_t key_curve[] = {
+    0xa0, 0x0a,                                                 /* [0] */
+    0x06, 0x08, 0x2a, 0x86, 0x48, 0xce, 0x3d, 0x03, 0x01, 0x07, /*   prime256v1 */
+};
+
+/* A part of the input. */
+struct key_span {
+    const uint8_t *at;
+    size_t size;
+};
+
+/* What the walk finds. A point is the contents of a BIT STRING, or at NULL if it is absent. */
+struct key_fields {
+    struct key_span scalar, sec1_point, pkcs8_point;
+};
+
+/*
+ * Each take_ function returns 1 and moves rest past what it names, if rest starts with that.
+ * Otherwise it returns 0. The first two then change nothing, so they also serve for optional
+ * fields: a malformed one stays in rest, and is refused as bytes that are left over.
+ */
+
+/* Take exactly these bytes. */
+static int take_fixed(struct key_span *rest, const uint8_t *bytes, size_t size)
 {
-    p256_bytes_copy(at - size, bytes, size);
-    return at - size;
+    for (size_t i = 0; i < size; i++) {
+        if (i == rest->size || rest->at[i] != bytes[i]) {
+            return 0;
+        }
+    }
+    rest->at += size;
+    rest->size -= size;
+    return 1;
 }
 
-/* Make the bytes from at to end, fewer than 256, an element. Returns where it starts. */
-static uint8_t *enclose(uint8_t *at, const uint8_t *end, uint8_t tag)
+/* Take an element with this tag and fewer than 65536 bytes of contents, and say where they lie. */
+static int take_element(struct key_span *rest, uint8_t tag, struct key_span *contents)
 {
-    const uint8_t length = (uint8_t)(end - at);
+    const uint8_t *const at = rest->at;
+    size_t header, size;
 
-    *--at = length;
-    if (length >= 0x80) {
-        *--at = 0x81;
+    if (rest->size < 2 || at[0] != tag) {
+        return 0;
     }
-    *--at = tag;
-    return at;
+    /* DER requires the shortest form that can hold the length. */
+    if (at[1] < 0x80) {
+        header = 2;
+        size = at[1];
+    } else if (at[1] == 0x81 && rest->size >= 3 && at[2] >= 0x80) {
+        header = 3;
+        size = at[2];
+    } else if (at[1] == 0x82 && rest->size >= 4 && at[2] != 0) {
+        header = 4;
+        size = (size_t)at[2] << 8 | at[3];
+    } else {
+        return 0;
+    }
+    if (size > rest->size - header) {
+        return 0;
+    }
+    contents->at = at + header;
+    contents->size = size;
+    rest->at += header + size;
+    rest->size -= header + size;
+    return 1;
+}
+
+/* Take an element that nothing follows. */
+static int take_last(struct key_span *rest, uint8_t tag, struct key_span *contents)
+{
+    return take_element(rest, tag, contents) && rest->size == 0;
+}
+
+/* Take one of PKCS#8's attributes: a type and a set of values, neither of which is looked into. */
+static int take_attribute(struct key_span *rest)
+{
+    struct key_span attribute, ignored;
+
+    return take_element(rest, KEY_TAG_SEQUENCE, &attribute) &&
+           take_element(&attribute, KEY_TAG_OID, &ignored) &&
+           take_last(&attribute, KEY_TAG_SET, &ignored);
 }
 
 /*
- * Write form->size bytes of der, from the back. der does not overlap priv.
- * Returns P256_SUCCESS, or P256_INVALID_PRIVKEY if priv is not in [1, n-1].
+ * Whether the size bytes at der are an ECPrivateKey on P-256. If so, its fields are noted. It must
+ * name the curve, unless PKCS#8 has already done so around it.
+ *
+ *   SEQUENCE { 1, OCTET STRING scalar, [0] { curve } OPTIONAL, [1] { BIT STRING point } OPTIONAL }
  */
-static P256_NOINLINE int encode_key(uint8_t *der, const struct key_form *form,
-                                    const uint8_t priv[32])
+static int walk_sec1(struct key_fields *fields, const uint8_t *der, size_t size, int in_pkcs8)
 {
-    uint8_t *const end = der + form->size;
-    uint8_t *at = end;
-    int status;
+    struct key_span whole = {der, size}, rest, point;
 
-    if (form->point_size == 0) {
-        status = p256_validate_privkey(priv);
+    if (!take_last(&whole, KEY_TAG_SEQUENCE, &rest) ||
+        !take_fixed(&rest, key_version_1, sizeof key_version_1) ||
+        !take_element(&rest, KEY_TAG_OCTET_STRING, &fields->scalar)) {
+        return 0;
+    }
+    if (!take_fixed(&rest, key_curve, sizeof key_curve) && !in_pkcs8) {
+        return 0;
+    }
+    return rest.size == 0 || (take_last(&rest, KEY_TAG_SEC1_POINT, &point) &&
+                              take_last(&point, KEY_TAG_BIT_STRING, &fields->sec1_point));
+}
+
+/*
+ * The same for PKCS#8. Its second version, which is numbered 1, differs in ending with a point.
+ *
+ *   SEQUENCE { 0 or 1, algorithm, OCTET STRING { ECPrivateKey }, [0] attributes OPTIONAL,
+ *              [1] point, in the second version only }
+ */
+static int walk_pkcs8(struct key_fields *fields, const uint8_t *der, size_t size)
+{
+    struct key_span whole = {der, size}, rest, key, attributes;
+
+    if (!take_last(&whole, KEY_TAG_SEQUENCE, &rest)) {
+        return 0;
+    }
+
+    const int second_version = take_fixed(&rest, key_version_1, sizeof key_version_1);
+
+    if (!(second_version || take_fixed(&rest, key_version_0, sizeof key_version_0)) ||
+        !take_fixed(&rest, key_algorithm, sizeof key_algorithm) ||
+        !take_element(&rest, KEY_TAG_OCTET_STRING, &key) ||
+        !walk_sec1(fields, key.at, key.size, 1)) {
+        return 0;
+    }
+    if (take_element(&rest, KEY_TAG_PKCS8_ATTRIBUTES, &attributes)) {
+        while (attributes.size > 0) {
+            P256_MAY_YIELD();
+            if (!take_attribute(&attributes)) {
+                return 0;
+            }
+        }
+    }
+    return second_version ? take_last(&rest, KEY_TAG_PKCS8_POINT, &fields->pkcs8_point)
+                          : rest.size == 0;
+}
+
+/* ---- Reading the secret fields ---- */
+
+/* The contents of a BIT STRING with a point: a count of unused bits, a prefix, X, and perhaps Y. */
+enum { KEY_FULL_POINT = 2 + 64, KEY_COMPRESSED_POINT = 2 + 32 };
+
+/*
+ * key = size big-endian bytes, padded with zeros on the left. key does not overlap them. Returns 1,
+ * or 0 if they are neither 32 bytes at most, nor a sign byte of 0 and then 32 bytes.
+ *
+ * Every copy of a key is made here, so that no byte stays in a register that a caller preserves.
+ */
+P256_APART(static, int, load_key, (uint8_t key[32], const uint8_t *bytes, size_t size))
+{
+    if (size == 33 && p256_bytes_are_zero(bytes, 1)) {
+        bytes++;
+        size--;
+    }
+    if (size > 32) {
+        return 0;
+    }
+    p256_internal_wipe(key, 32);
+    p256_bytes_copy(key + 32 - size, bytes, size);
+    return 1;
+}
+
+/* Whether point encodes the X || Y that encoding holds from its third byte. Sets the first two. */
+P256_APART(static, int, encodes_point,
+           (const struct key_span *point, uint8_t encoding[KEY_FULL_POINT]))
+{
+    encoding[0] = 0;
+    if (point->size == KEY_FULL_POINT) {
+        encoding[1] = 0x04;
+    } else if (point->size == KEY_COMPRESSED_POINT) {
+        encoding[1] = (uint8_t)(0x02 | (encoding[KEY_FULL_POINT - 1] & 1));
     } else {
-        uint8_t pub[64];
-
-        status = p256_public_from_private(pub, priv);
-        at = put_before(at, pub, form->point_size - 1U);
-        *--at = (uint8_t)(form->point_size == 65 ? 0x04 : 0x02 | (pub[63] & 1));
-        *--at = 0; /* unused bits */
-        at = enclose(at, end, KEY_TAG_BIT_STRING);
-        at = enclose(at, end, KEY_TAG_POINT_FIELD);
+        return 0;
     }
-    if (form->has_curve) {
-        at = put_before(at, curve_field, sizeof curve_field);
-    }
-    at = put_before(at, priv, 32);
-    at = put_before(at, before_scalar, sizeof before_scalar);
-    at = enclose(at, end, KEY_TAG_SEQUENCE);
-    if (form->in_pkcs8) {
-        at = enclose(at, end, KEY_TAG_OCTET_STRING);
-        at = put_before(at, pkcs8_fields, sizeof pkcs8_fields);
-        (void)enclose(at, end, KEY_TAG_SEQUENCE);
-    }
-    return status;
+    return (int)p256_bytes_match(encoding, point->at, point->size);
 }
 
-/* The work of p256_privkey_from_der(), for der of form->size bytes. An error leaves priv unset. */
-P256_APART(static, int, read_key,
-           (uint8_t priv[32], const uint8_t *der, const struct key_form *form))
+/* Whether key is in [1, n-1], and each point among the fields is its public key. */
+static int key_is_consistent(const uint8_t key[32], const struct key_fields *fields)
 {
-    uint8_t expected[LARGEST_KEY_FORM];
-    size_t key_at = form->size - 32U;
-    int status = P256_INVALID_PRIVKEY;
+    const struct key_span *const first = &fields->sec1_point, *const second = &fields->pkcs8_point;
+    uint8_t encoding[KEY_FULL_POINT];
 
-    if (form->has_curve) {
-        key_at -= sizeof curve_field;
+    if (first->at == NULL && second->at == NULL) {
+        return p256_validate_privkey(key) == P256_SUCCESS;
     }
-    if (form->point_size > 0) {
-        key_at -= POINT_FIELD_OVERHEAD + (size_t)form->point_size;
-    }
-    if (encode_key(expected, form, der + key_at) == P256_SUCCESS &&
-        p256_bytes_match(expected, der, form->size)) {
-        p256_bytes_copy(priv, expected + key_at, 32);
-        status = P256_SUCCESS;
-    }
-    p256_internal_wipe(expected, sizeof expected);
-    return status;
+
+    const int consistent = p256_public_from_private(encoding + 2, key) == P256_SUCCESS &&
+                           (first->at == NULL || encodes_point(first, encoding)) &&
+                           (second->at == NULL || encodes_point(second, encoding));
+
+    p256_internal_wipe(encoding, sizeof encoding);
+    return consistent;
 }
 
-/* The work of p256_privkey_to_der(). */
-P256_APART(static, int, write_key, (uint8_t der[138], const uint8_t priv[32]))
+/* The work of p256_privkey_from_der(). An error leaves priv unset. */
+P256_APART(static, int, read_key, (uint8_t priv[32], const uint8_t *der, size_t len))
 {
-    uint8_t key[32];
+    struct key_fields fields;
+    uint8_t key[32]; /* since priv may be der */
 
-    p256_bytes_copy(key, priv, sizeof key); /* since der may be priv */
-    const int status = encode_key(der, &key_forms[0], key);
+    fields.sec1_point.at = NULL;
+    fields.pkcs8_point.at = NULL;
 
+    const int valid = (walk_sec1(&fields, der, len, 0) || walk_pkcs8(&fields, der, len)) &&
+                      load_key(key, fields.scalar.at, fields.scalar.size) &&
+                      key_is_consistent(key, &fields);
+
+    if (valid) {
+        (void)load_key(priv, key, sizeof key);
+    }
     p256_internal_wipe(key, sizeof key);
-    return status;
+    return valid ? P256_SUCCESS : P256_INVALID_PRIVKEY;
 }
 
 int p256_privkey_from_der(uint8_t priv[32], const uint8_t *der, size_t len)
 {
-    int status = P256_INVALID_PRIVKEY;
+    return p256_internal_clear_keygen(
+        p256_internal_zero_on_error(read_key(priv, der, len), priv, 32));
+}
 
-    for (unsigned i = 0; i < KEY_FORMS; i++) {
-        if (key_forms[i].size == len) {
-            status = read_key(priv, der, &key_forms[i]);
-        }
-    }
-    return p256_internal_clear_keygen(p256_internal_zero_on_error(status, priv, 32));
+/* ---- Writing ---- */
+
+/* One form is written: these bytes, the scalar, the next bytes, and X || Y. */
+static const uint8_t key_before_scalar[] = {
+    0x30, 0x81, 0x87,                                           /* SEQUENCE */
+    0x02, 0x01, 0x00,                                           /*   version 0 */
+    0x30, 0x13,                                                 /*   SEQUENCE */
+    0x06, 0x07, 0x2a, 0x86, 0x48, 0xce, 0x3d, 0x02, 0x01,       /*     id-ecPublicKey */
+    0x06, 0x08, 0x2a, 0x86, 0x48, 0xce, 0x3d, 0x03, 0x01, 0x07, /*     prime256v1 */
+    0x04, 0x6d,                                                 /*   OCTET STRING */
+    0x30, 0x6b,                                                 /*     SEQUENCE */
+    0x02, 0x01, 0x01,                                           /*       version 1 */
+    0x04, 0x20,                                                 /*       OCTET STRING */
+};
+static const uint8_t key_before_point[] = {
+    0xa1, 0x44,       /* [1] */
+    0x03, 0x42, 0x00, /*   BIT STRING, no unused bit */
+    0x04,             /*     an uncompressed point */
+};
+
+/* The work of p256_privkey_to_der(). */
+P256_APART(static, int, write_key, (uint8_t der[138], const uint8_t priv[32]))
+{
+    uint8_t *const scalar = der + sizeof key_before_scalar;
+    uint8_t key[32]; /* since der may be priv */
+
+    (void)load_key(key, priv, sizeof key);
+
+    const int status = p256_public_from_private(scalar + 32 + sizeof key_before_point, key);
+
+    p256_bytes_copy(der, key_before_scalar, sizeof key_before_scalar);
+    (void)load_key(scalar, key, sizeof key);
+    p256_bytes_copy(scalar + 32, key_before_point, sizeof key_before_point);
+    p256_internal_wipe(key, sizeof key);
+    return status;
 }
 
 int p256_privkey_to_der(uint8_t der[138], const uint8_t priv[32])

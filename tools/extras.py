@@ -46,6 +46,7 @@ EXTRAS = (
     ),
     Extra("reading private keys", "privkey_from_der", "privkey"),
     Extra("writing private keys", "privkey_to_der", "privkey"),
+    Extra("decoding PEM", "pem_decode", "pem"),
     Extra("checked verification", "ecdsa_verify_checked", "checked"),
     Extra("checked ECDH", "ecdh_shared_secret_checked", "checked"),
     Extra("checked signing", "ecdsa_sign_deterministic_checked", "checked rfc6979 sha256"),

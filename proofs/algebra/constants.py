@@ -4,6 +4,7 @@
 A data object that is neither recomputed here nor read by another proof is a failure.
 """
 
+import base64
 import itertools
 import math
 from collections.abc import Iterable, Iterator
@@ -112,35 +113,35 @@ def spki_header(curve: ec.EllipticCurve) -> bytes:
 
 
 def private_key_parts() -> dict[str, bytes]:
-    """The fixed parts of what OpenSSL writes, and the size of each form by DER's rules."""
+    """The fixed parts of what OpenSSL writes."""
     key, form = ec.derive_private_key(1, ec.SECP256R1()), serialization.PrivateFormat
     pkcs8, sec1 = (
         key.private_bytes(serialization.Encoding.DER, each, serialization.NoEncryption())
         for each in (form.PKCS8, form.TraditionalOpenSSL)
     )
-    fields, before, curve = pkcs8[3:27], sec1[2:7], sec1[39:51]
-
-    def element(size: int) -> int:
-        return size + (2 if size < 0x80 else 3)
-
-    forms = b""
-    for in_pkcs8, has_curve, point in itertools.product((1, 0), (0, 1), (65, 33, 0)):
-        point_field = element(element(1 + point)) if point else 0
-        bare = element(len(before) + 32 + has_curve * len(curve) + point_field)
-        size = element(len(fields) + element(bare)) if in_pkcs8 else bare
-        forms += bytes((size, in_pkcs8, has_curve, point))
     return {
-        "pkcs8_fields": fields,
-        "before_scalar": before,
-        "curve_field": curve,
-        "key_forms": forms,
+        "key_version_0": pkcs8[3:6],
+        "key_version_1": sec1[2:5],
+        "key_algorithm": pkcs8[6:27],
+        "key_curve": sec1[39:51],
+        "key_before_scalar": pkcs8[:36],
+        "key_before_point": pkcs8[68:-64],
     }
+
+
+def base64_runs() -> bytes:
+    """Python's base64 alphabet, as the first character and the length of each run of ASCII."""
+    alphabet = [base64.b64encode(bytes([value << 2]))[0] for value in range(64)]
+    groups = itertools.groupby(alphabet, lambda digit: digit - alphabet.index(digit))
+    runs = [list(run) for _, run in groups]
+    return b"".join(bytes([run[0], len(run)]) for run in runs)
 
 
 def of_the_extras() -> dict[str, bytes]:
     return {
         **OF_THE_HEADER,
         **private_key_parts(),
+        "base64_runs": base64_runs(),
         "spki_p256": spki_header(ec.SECP256R1()),
         "spki_p384": spki_header(ec.SECP384R1()),
         "der_order_p256": N.to_bytes(32),

@@ -25,8 +25,10 @@ NULL = b"\x05\x00"
 
 
 def element(tag: int, contents: bytes) -> bytes:
-    """A DER element with a short length."""
-    return bytes([tag, len(contents)]) + contents
+    """A DER element."""
+    size = len(contents)
+    digits = size.to_bytes((size.bit_length() + 7) // 8, "big")
+    return bytes([tag, size] if size < 0x80 else [tag, 0x80 + len(digits), *digits]) + contents
 
 
 def long_form(encoded: bytes) -> bytes:

@@ -116,6 +116,43 @@ static void drbg_refuses_each_length_past_its_limit(void)
     }
 }
 
+static void drbg_refuses_to_write_over_additional_input(void)
+{
+    start_drbg();
+    CHECK(p256_drbg_generate(&drbg, fresh_output(), 32, OUT, 32) == P256_BUFFERS_OVERLAP);
+    CHECK(output_is_zero(32));
+    CHECK(p256_drbg_generate(&drbg, OUT, 32, OUT + 31, 1) == P256_BUFFERS_OVERLAP);
+    CHECK(drbg_is_unchanged());
+    CHECK(p256_drbg_generate(&drbg, OUT, 32, OUT + 32, 1) == P256_SUCCESS);
+    CHECK(p256_drbg_generate(&drbg, OUT + 1, 0, OUT, 32) == P256_SUCCESS);
+    CHECK(p256_drbg_generate(&drbg, OUT + 1, 1, OUT, 32) == P256_BUFFERS_OVERLAP);
+}
+
+static void drbg_refuses_buffers_in_its_context(void)
+{
+    uint8_t *const first = (uint8_t *)&drbg, *const last = first + sizeof drbg - 1;
+
+    check_init_fails(first + 16, 48, 0, P256_BUFFERS_OVERLAP);
+    CHECK(p256_drbg_init(&drbg, long_input, 48, last, 1) == P256_BUFFERS_OVERLAP);
+    start_drbg();
+    CHECK(p256_drbg_reseed(&drbg, first, 32, NULL, 0) == P256_BUFFERS_OVERLAP);
+    CHECK(p256_drbg_reseed(&drbg, long_input, 32, last, 1) == P256_BUFFERS_OVERLAP);
+    CHECK(p256_drbg_generate(&drbg, fresh_output(), 32, last, 1) == P256_BUFFERS_OVERLAP);
+    CHECK(output_is_zero(32) && drbg_is_unchanged());
+    /* Zeroing only this output would leave a generator whose bytes anyone can compute. */
+    CHECK(p256_drbg_generate(&drbg, first, 64, NULL, 0) == P256_BUFFERS_OVERLAP);
+    CHECK(bytes_are(&drbg, 0, sizeof drbg));
+}
+
+static void an_early_reseed_restarts_the_count_of_requests(void)
+{
+    start_drbg();
+    CHECK(p256_drbg_generate(&drbg, OUT, 1, NULL, 0) == P256_SUCCESS);
+    CHECK(drbg.requests_left == 65535);
+    CHECK(p256_drbg_reseed(&drbg, long_input, 32, NULL, 0) == P256_SUCCESS);
+    CHECK(drbg.requests_left == 65536);
+}
+
 /* This skips to the end of the interval. tests/protocols counts it out. */
 static void drbg_stops_until_it_is_reseeded(void)
 {
@@ -142,5 +179,8 @@ static void run_drbg_tests(void)
     RUN_IF_QUICK(drbg_refuses_too_little_entropy);
     RUN_IF_QUICK(drbg_refuses_entropy_that_starts_with_32_zeros);
     RUN(drbg_refuses_each_length_past_its_limit);
+    RUN_IF_QUICK(drbg_refuses_to_write_over_additional_input);
+    RUN_IF_QUICK(drbg_refuses_buffers_in_its_context);
+    RUN_IF_QUICK(an_early_reseed_restarts_the_count_of_requests);
     RUN_IF_QUICK(drbg_stops_until_it_is_reseeded);
 }

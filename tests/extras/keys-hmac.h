@@ -129,6 +129,32 @@ static void hkdf_in_place(void)
     CHECK(bytes_equal(OUT, LONG_OUT, 32));
 }
 
+/* info has 10 bytes, and slides from just before an output of 33 bytes to just after it. */
+static void hkdf_refuses_to_write_over_info_that_it_needs(void)
+{
+    static const uint8_t starts[] = {0, 1, 10, 42, 43};
+    uint8_t *const out = OUT + 10, expected[33];
+
+    CHECK(p256_hkdf_sha256_expand(expected, 33, long_input, long_input, 10) == P256_SUCCESS);
+    FOR_EACH_CASE (i, starts) {
+        uint8_t *const info = fresh_output() + starts[i];
+
+        bytes_copy(info, long_input, 10);
+
+        const int status = p256_hkdf_sha256_expand(out, 33, long_input, info, 10);
+
+        if (starts[i] == 0 || starts[i] == 43) {
+            CHECK(status == P256_SUCCESS && bytes_equal(out, expected, 33));
+        } else {
+            CHECK(status == P256_BUFFERS_OVERLAP && bytes_are(out, 0, 33));
+        }
+    }
+    CHECK(p256_hkdf_sha256(fresh_output(), 48, NULL, 0, long_input, 32, OUT, 1) ==
+          P256_BUFFERS_OVERLAP);
+    CHECK(output_is_zero(48));
+    CHECK(p256_hkdf_sha256_expand(OUT, 48, long_input, OUT + 1, 0) == P256_SUCCESS);
+}
+
 static void hkdf_refuses_more_than_255_blocks(void)
 {
     static const uint32_t sizes[] = {8161, 8160 + 256, 65536, 32 + 65536};
@@ -157,5 +183,6 @@ static void run_hmac_tests(void)
     RUN_IF_QUICK(hkdf_as_rfc5869_cases_1_and_3);
     RUN(hkdf_whole_and_in_halves);
     RUN_IF_QUICK(hkdf_in_place);
+    RUN_IF_QUICK(hkdf_refuses_to_write_over_info_that_it_needs);
     RUN(hkdf_refuses_more_than_255_blocks);
 }

@@ -74,6 +74,15 @@ static void each_bit_before_the_key_counts(void)
     }
 }
 
+static void privkey_that_is_cut_anywhere_is_refused(void)
+{
+    FOR_EACH_CASE (i, privkeys) {
+        for (size_t len = 0; len < privkeys[i].der.size; len++) {
+            check_key_is_refused(at_edge(privkeys[i].der.bytes, len), len);
+        }
+    }
+}
+
 static void privkey_with_more_bytes_is_refused(void)
 {
     static const uint32_t lengths[] = {138 + 1, 138 + 256, 138 + 65536};
@@ -92,5 +101,6 @@ static void run_privkey_tests(void)
     RUN_IF_QUICK(privkey_in_place);
     RUN(bad_privkeys_are_refused);
     RUN_IF_QUICK(each_bit_before_the_key_counts);
+    RUN_IF_QUICK(privkey_that_is_cut_anywhere_is_refused);
     RUN(privkey_with_more_bytes_is_refused);
 }

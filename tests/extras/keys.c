@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /*
- * HMAC, HKDF, the DRBG and private keys, through their public functions. This is
+ * HMAC, HKDF, the DRBG, private keys and PEM, through their public functions. This is
  * apart from suite.c, since an 8-bit machine has no RAM for the tables of both.
  */
 #include "extras/p256-extras.h"
@@ -62,6 +62,7 @@ static int has_room(const uint32_t *lengths, size_t count, size_t i)
 
 #include "keys-drbg.h"
 #include "keys-hmac.h"
+#include "keys-pem.h"
 #include "keys-privkey.h"
 
 int main(void)
@@ -70,5 +71,6 @@ int main(void)
     run_hmac_tests();
     run_drbg_tests();
     run_privkey_tests();
+    run_pem_tests();
     return test_finish();
 }

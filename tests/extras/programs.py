@@ -12,7 +12,7 @@ EXTRAS = sorted(ROOT.glob("extras/*.c"))
 SUITE = (ROOT / "tests/extras/suite.c", LIBRARY, *EXTRAS)
 KEY_FILES = [
     ROOT / f"extras/p256-{name}.c"
-    for name in ("drbg", "hkdf", "hmac", "privkey", "secret", "sha256")
+    for name in ("drbg", "hkdf", "hmac", "pem", "privkey", "secret", "sha256")
 ]
 KEYS = (ROOT / "tests/extras/keys.c", LIBRARY, *KEY_FILES)
 RETRY = (ROOT / "tests/extras/retry.c", LIBRARY, ROOT / "extras/p256-sha256.c")

@@ -1,27 +1,30 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-"""HMAC, HKDF and private keys against OpenSSL and imgtool, and the coverage of their suite."""
+"""HMAC, HKDF, private keys and PEM against OpenSSL and imgtool, and their suite's coverage."""
 
+import base64
 import itertools
 import random
 import re
+import subprocess
 import sys
-from ctypes import c_size_t, create_string_buffer
+from ctypes import byref, c_size_t, create_string_buffer
 
 import pytest
 from cryptography.hazmat.primitives import hashes, hmac, serialization
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from p256 import N, pack
+from tests.extras import key_cases
 from tests.extras.programs import KEY_FILES, KEYS, RETRY, SUITE, data_folder
 from tests.extras.test_openssl import call, changed
 from tests.host.loader import Loaded
 from tests.host.test_openssl import scalar, their_key
 from tools import host
-from tools.cases import keys
 from tools.cases.size import Size
 from tools.coverage import Coverage
 from tools.cross import ROOT, shell
 
+INVALID_PEM, ENCRYPTED_PEM = -10, -11
 DER, PLAIN = serialization.Encoding.DER, serialization.NoEncryption()
 PKCS8, SEC1 = serialization.PrivateFormat.PKCS8, serialization.PrivateFormat.TraditionalOpenSSL
 
@@ -38,6 +41,12 @@ def rng(request):
 
 def read(library, der):
     return call(library.p256_privkey_from_der, 32, der, len(der))
+
+
+def decode(library, text):
+    """The DER in a PEM text, or the status."""
+    der, size, room = create_string_buffer(len(text)), c_size_t(), c_size_t(len(text))
+    return library.p256_pem_decode(der, room, byref(size), text, room) or der.raw[: size.value]
 
 
 def test_hmac_with_each_length_of_key(library, rng):
@@ -64,16 +73,38 @@ def test_private_keys_are_the_same_bytes(library, rng):
         assert [read(library, encode(DER, form, PLAIN)) for form in (PKCS8, SEC1)] == [pack(d)] * 2
 
 
+def test_each_accepted_form_gives_the_key_that_openssl_reads(library, rng):
+    for d, der in key_cases.good_private_keys(rng):
+        command = ["openssl", "pkey", "-inform", "DER"]
+        done = subprocess.run(command, input=der, capture_output=True)
+        if done.returncode:  # OpenSSL 3.0 lacks PKCS#8's second version, which `cryptography` has.
+            assert re.match(rb"(?s)\x30\x81?.\x02\x01\x01\x30", der), done.stderr
+            theirs = serialization.load_der_private_key(der, None)
+        else:
+            theirs = serialization.load_pem_private_key(done.stdout, None)
+        assert read(library, der) == pack(theirs.private_numbers().private_value) == pack(d)
+
+
+def test_attributes_are_skipped_up_to_the_longest_length(library):
+    key = key_cases.ec_private_key(pack(1))
+    longest, too_long = (
+        key_cases.wrapped(key, key_cases.attributes(key_cases.friendly_name(size)))
+        for size in (32721, 32722)
+    )
+    assert (len(longest), read(library, longest)) == (4 + 65534, pack(1))
+    assert read(library, too_long) is None
+
+
 def test_a_damaged_key_is_read_only_if_it_is_still_a_key(library, rng):
     """As when the damage is to the scalar, and there is no public key."""
     verdicts = set()
-    for der in keys.private_key_forms(scalar(rng)):
+    for der in key_cases.named_forms(scalar(rng)):
         flipped = (
             der[:at] + bytes([der[at] ^ 1 << at % 8]) + der[at + 1 :] for at in range(len(der))
         )
         for damaged in (*flipped, *(changed(rng, der) for _ in range(100))):
             if priv := read(library, damaged):
-                assert damaged in keys.private_key_forms(int.from_bytes(priv, "big"))
+                assert damaged in key_cases.named_forms(int.from_bytes(priv, "big"))
             verdicts.add(priv is None)
     assert verdicts == {True, False}
 
@@ -114,6 +145,38 @@ def test_the_manuals_command_mends_a_form_that_is_refused(library, pem, options)
 def test_an_encrypted_key_is_refused(library, pem):
     der = openssl("pkcs8", pem[0], "-topk8", "-passout", "pass:secret")
     assert read(library, der.read_bytes()) is None
+    for command in ("pkcs8 -topk8", "ec -aes128"):
+        text = shell("openssl", *command.split(), "-in", pem[0], "-passout", "pass:secret")
+        assert decode(library, text.encode()) == ENCRYPTED_PEM
+
+
+@pytest.mark.parametrize("curve", ["P-256", "P-384"])
+@pytest.mark.parametrize(
+    "command",
+    ["ec -text -in", "pkey -text -in", "pkey -pubout -in", "req -x509 -subj /CN=a-b -text -key"],
+)
+def test_pem_holds_what_openssl_decodes(library, curve, command, tmp_path):
+    key, path, der = (tmp_path / name for name in ("key.pem", "text.pem", "der"))
+    shell("openssl", "ecparam", "-name", curve, "-genkey", "-out", key)  # after EC PARAMETERS
+    assert decode(library, key.read_bytes()) == openssl("ec", key).read_bytes()
+    shell("openssl", *command.split(), key, "-out", path)
+    shell("openssl", "asn1parse", "-strictpem", "-in", path, "-noout", "-out", der)
+    block = re.search(rb"(?s)-----BEGIN.*-----", path.read_bytes())[0]
+    for text in (path.read_bytes(), *key_cases.as_people_save_it(block)):
+        assert decode(library, text) == der.read_bytes(), text
+
+
+def test_damaged_pem_is_decoded_exactly_if_it_is_still_a_block(library, rng):
+    grammar = rb"-----BEGIN ([^-]*)-----([^-]*)-----END \1-----"
+    padded = rb"(?=.)(D{4})*(DD==|DDD=)?".replace(b"D", b"[A-Za-z0-9+/]")
+    decoded = 0
+    for _ in range(5000):
+        text = changed(rng, key_cases.armored(base64.b64encode(rng.randbytes(rng.randint(1, 60)))))
+        block = re.search(grammar, text)
+        good = block and re.fullmatch(padded, b"".join(block[2].split()))
+        assert decode(library, text) == (base64.b64decode(good[0]) if good else INVALID_PEM), text
+        decoded += bool(good)
+    assert decoded > 100
 
 
 @pytest.mark.parametrize("curve", ["secp256k1", "brainpoolP256r1", "SM2", "P-224", "P-384"])
@@ -139,7 +202,7 @@ def test_what_imgtool_writes(library, tmp_path):
 
 
 def test_the_suites_take_every_branch():
-    names = "drbg", "hedged", "hkdf", "hmac", "privkey", "rfc6979", "secret"
+    names = "drbg", "hedged", "hkdf", "hmac", "pem", "privkey", "rfc6979", "secret"
     files = {path for name in names for path in ROOT.glob(f"extras/p256-{name}.[ch]")}
     flags = ("-DP256_FAST", "-DMUL64_IS_CONSTANT_TIME", f"-I{data_folder(Size.SMALL)}")
     coverage = Coverage()

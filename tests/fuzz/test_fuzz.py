@@ -34,11 +34,17 @@ def privkey_inputs(rng):
     return [*(der for _, der in key_cases.good_private_keys(rng)), *key_cases.bad_private_keys(rng)]
 
 
+def pem_inputs(rng):
+    good = [text for text, _ in key_cases.good_pems(rng)]
+    return [*good, *key_cases.bad_pems(), *key_cases.ENCRYPTED_PEMS]
+
+
 # Each target's first inputs, and its number of runs.
 TARGETS = {
     "signature": (signature_inputs, 200_000),
     "pubkey": (pubkey_inputs, 20_000),
-    "privkey": (privkey_inputs, 1000),
+    "privkey": (privkey_inputs, 20_000),
+    "pem": (pem_inputs, 20_000),
 }
 SANITIZERS = ("-g", "-O1", "-fno-sanitize-recover=all", "-fsanitize=address,undefined")
 

@@ -56,6 +56,7 @@ JOBS = (
         "read DER signatures and keys", "reading DER signatures", "reading SEC 1 and SPKI keys"
     ),
     _extras("read private key files", "reading private keys"),
+    _extras("decode PEM", "decoding PEM"),
     _extras("compute on points, as in a PAKE", "group operations"),
     _extras("verify despite one glitch", "checked verification"),
 )

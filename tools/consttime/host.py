@@ -88,6 +88,7 @@ def _statements(scenario: Scenario) -> Iterator[str]:
         yield f"uint8_t *const {name} = {name}_room + {offset};"
         if buffer.secret:
             yield f"mark_secret({name}, {len(buffer.data)});"
+        yield from (f"mark_public({name} + {at}, 1);" for at in buffer.public)
     for call in scenario.calls:
         text = f"{call.function}({', '.join(map(argument, call.arguments))})"
         yield f"{text};" if call.status is None else f"check_status({text}, {call.status});"

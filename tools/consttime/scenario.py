@@ -20,6 +20,7 @@ class Buffer:
     expected: bytes | None = None  # at the scenario's end, if it is an output
     aligned: bool = False  # in every scenario, since its type requires it
     framed: bool = False  # an output that has fixed bytes, which are public, around its secret
+    public: tuple[int, ...] = ()  # offsets in a secret input that hold its structure, such as tags
 
 
 @dataclass(frozen=True)

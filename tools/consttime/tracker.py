@@ -139,6 +139,8 @@ class Tracker(Emulator):
         for buffer in scenario.buffers:
             addresses[buffer] = free + scenario.misalignment(buffer)
             self.write(addresses[buffer], buffer.data, buffer.secret)
+            for at in buffer.public:
+                self.write(addresses[buffer] + at, buffer.data[at : at + 1], secret=False)
             free += GAP * (2 + len(buffer.data) // GAP)
         self._draws = iter(scenario.draws)
         outcomes = [self._call(call, addresses) for call in scenario.calls]

@@ -77,7 +77,7 @@ CORE = Part(
 
 
 # The programs of tests/extras/ that come first for some files. For the rest it is the suite.
-PROGRAMS = {"keys": "drbg|hkdf|hmac|privkey|secret", "glitch": "checked"}
+PROGRAMS = {"keys": "drbg|hkdf|hmac|pem|privkey|secret", "glitch": "checked"}
 
 
 def _extras_suite(program: str, size: str, *flags: str, cc: str = "gcc") -> Check:

@@ -11,6 +11,8 @@ enum { BELOW = 4096 };
 static volatile uint8_t secret, seen[2][BELOW];
 static volatile unsigned turn;
 static uint8_t priv[32], pub[64], peer[64], out[138], der[138], zeros[64];
+static char pem[] = "-----BEGIN A-----0123456789abcdef0123456789abcdef-----END A-----";
+static size_t der_len;
 static p256_sha256_context sha256;
 static p256_sha512_context sha512;
 static p256_hmac_sha256_context hmac;
@@ -35,6 +37,9 @@ static __attribute__((noinline)) void prepare(void)
     p256_sha512_init(&sha512);
     p256_sha512_update(&sha512, der, 127);
     p256_hmac_sha256_init(&hmac, priv, 32);
+    for (unsigned i = 0; i < 32; i++) {
+        pem[sizeof "-----BEGIN A-----" - 1 + i] = "AZaz09+/"[priv[i] % 8];
+    }
 }
 
 /* Each call on a secret, as an expression that is 0 if all went well. */
@@ -65,6 +70,7 @@ static __attribute__((noinline)) void prepare(void)
     DO(checked_sign, p256_ecdsa_sign_deterministic_checked(out, priv, peer, 32)) \
     DO(read_key, p256_privkey_from_der(out, der, 138))                           \
     DO(write_key, p256_privkey_to_der(out, priv))                                \
+    DO(decode_pem, p256_pem_decode(out, 138, &der_len, pem, sizeof pem))         \
     DO(point_mul, p256_point_mul(out, priv, pub))                                \
     DO(point_add, p256_point_add(out, pub, peer))                                \
     DO(point_negate, p256_point_negate(out, pub))                                \

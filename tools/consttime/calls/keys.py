@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-"""Wiping, comparing, HMAC, HKDF, the DRBG and private keys. Every input counts as secret."""
+"""Wiping, comparing, HMAC, HKDF, the DRBG, private keys and PEM.
 
+Every input counts as secret, except for the structure of a key file.
+"""
+
+import base64
 import random
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,7 +29,7 @@ from tools.consttime.scenario import (
     zeros,
 )
 
-INVALID_LENGTH = -6
+INVALID_LENGTH, INVALID_PEM, ENCRYPTED_PEM, BUFFERS_OVERLAP = -6, -10, -11, -12
 HMAC_CONTEXT_SIZE, DRBG_CONTEXT_SIZE = 168, 72
 
 
@@ -69,6 +73,10 @@ def _hkdf() -> Iterator[Scenario]:
         Call("p256_hkdf_sha256_expand", (okm, 42, key, *sized(info))),
     )
     yield from both_alignments(Scenario("hkdf, in two steps", steps))
+    both = in_place(secret(42), bytes(42))
+    yield one(
+        "hkdf, over info", "p256_hkdf_sha256", *sized(both, salt, KEY, both), status=BUFFERS_OVERLAP
+    )
 
 
 def _drbg() -> Iterator[Scenario]:
@@ -91,6 +99,7 @@ def _drbg() -> Iterator[Scenario]:
     yield from both_alignments(Scenario("drbg", calls))
     refusals = (
         start,
+        Call("p256_drbg_generate", (context, *sized(both := secret(9), both)), BUFFERS_OVERLAP),
         Call("p256_drbg_reseed", (context, *sized(extra, extra)), INVALID_LENGTH),
         Call("p256_drbg_reseed", (context, *sized(blank, extra)), RANDOM_FAILED, verdicts=1),
         Call("p256_drbg_init", (context, *sized(blank, extra)), RANDOM_FAILED, verdicts=1),
@@ -99,27 +108,82 @@ def _drbg() -> Iterator[Scenario]:
     yield Scenario("drbg, refusals", refusals)
 
 
-def _private_keys() -> Iterator[Scenario]:
-    """The whole encoding is secret. The verdicts are on the key's range, then on all the rest."""
+def _file(data: bytes, *secrets: bytes) -> Buffer:
+    """A file in which exactly these parts are secret, wherever they stand."""
+    hidden = {
+        at
+        for part in secrets
+        for start in range(len(data))
+        if data.startswith(part, start)
+        for at in range(start, start + len(part))
+    }
+    return Buffer(data, secret=True, public=tuple(sorted({*range(len(data))} - hidden)))
 
-    def read(name: str, der: bytes, priv: bytes | None, verdicts: int) -> Scenario:
-        arguments = out(priv or bytes(32)), *sized(Buffer(der, secret=True))
-        status, name = 0 if priv else INVALID_PRIVKEY, f"privkey_from_der, {name}"
+
+def _private_keys() -> Iterator[Scenario]:
+    """The scalar, its sign byte and the points are secret.
+
+    There is a verdict on a sign byte, one on the key's range, and one on each point.
+    """
+    x, y = p256.public_key(D)
+    full, compressed = b"\x04" + pack(x, y), bytes([2 + y % 2]) + pack(x)
+
+    def read(name: str, der: bytes, scalar: bytes, valid: bool, verdicts: int) -> Scenario:
+        # The zeros that pad a short scalar are as public as its length.
+        priv = replace(out(scalar[-32:].rjust(32, b"\0")), framed=len(scalar) < 32)
+        file = _file(der, scalar, b"\0" + full, b"\0" + compressed)
+        arguments = priv if valid else zeros(32), *sized(file)
+        status, name = 0 if valid else INVALID_PRIVKEY, f"privkey_from_der, {name}"
         return one(name, "p256_privkey_from_der", *arguments, status=status, verdicts=verdicts)
 
-    forms = {len(der): der for der in keys.private_key_forms(D)}
-    for size in (138, 89, 67):  # each kind of public key
-        yield read(f"{size} bytes", forms[size], pack(D), 2)
-    yield from both_alignments(read("malformed", b"\x31" + forms[51][1:], None, 2))
-    yield read("bad key", keys.private_key_forms(N, p256.G)[0], None, 1)
-    yield read("bad length", forms[138][:-1], None, 0)
-    write, both = "p256_privkey_to_der", replace(in_place(KEY, forms[138]), framed=True)
+    for name, scalar, point, valid, verdicts in (
+        ("compressed point", pack(D), compressed, True, 2),
+        ("sign byte", b"\0" + pack(D), b"", True, 2),
+        ("short scalar", pack(D)[1:], b"", True, 1),
+        ("long scalar", b"\1" + pack(D), b"", False, 1),
+        ("bad key", pack(N), full, False, 1),
+        ("wrong point", pack(D - 1), full, False, 2),
+    ):
+        der = keys.ec_private_key(scalar, keys.PRIME256V1, point)
+        yield read(name, der, scalar, valid, verdicts)
+    written = keys.private_key_forms(D)[0]
+    usage, point = bytes.fromhex("a00d300b0603551d0f310403020080"), b"\x81\x42\x00" + full
+    richest = keys.element(0x30, b"\x02\x01\x01", written[6:], usage, point)
+    yield read("attributes and two points", richest, pack(D), True, 3)
+    yield from both_alignments(read("cut short", written[:-1], pack(D), False, 0))
+    write, both = "p256_privkey_to_der", replace(in_place(KEY, written), framed=True)
     yield one("privkey_to_der", write, both, both, verdicts=1, aligned=True)
     yield one(
         "privkey_to_der, bad key", write, zeros(138), BAD_KEY, status=INVALID_PRIVKEY, verdicts=1
     )
 
 
+def _pem() -> Iterator[Scenario]:
+    """Each digit gives two verdicts: that it does not end the block, and that it is a digit."""
+
+    def decode(name: str, text: Buffer, der: Buffer, status: int, verdicts: int) -> Scenario:
+        arguments = *sized(der), Buffer(bytes(8), aligned=True), *sized(text)
+        return one(f"pem, {name}", "p256_pem_decode", *arguments, status=status, verdicts=verdicts)
+
+    der = keys.private_key_forms(D)[2]
+    lines = base64.encodebytes(der)
+    block = b"-----BEGIN PRIVATE KEY-----\r\n %b-----END PRIVATE KEY-----\n" % lines
+    digits = lines.replace(b"=", b"").split()
+    text, count = _file(block, *digits), sum(map(len, digits))
+    yield from both_alignments(decode("a key", text, out(der), 0, 2 * count))
+    yield decode("too little room", text, zeros(3), INVALID_LENGTH, count + 6)
+    yield decode("cut short", _file(block[:-9], *digits), zeros(67), INVALID_PEM, count)
+    encrypted = _file(block.replace(b"\r\n", b"\nProc-Type: 4,ENCRYPTED\n"), *digits)
+    yield decode("encrypted", encrypted, zeros(67), ENCRYPTED_PEM, 0)
+    # Outside a block, there is one verdict for each place where a BEGIN marker would fit.
+    outside = Buffer(40 * lines, secret=True)
+    yield decode("no block", outside, zeros(67), INVALID_PEM, len(outside.data) - 10)
+    # This one is long enough to need the hook.
+    long = secret(1500).data
+    text = _file(block.replace(lines, base64.b64encode(long)), base64.b64encode(long))
+    yield decode("a long block", text, out(long), 0, 2 * 2000)
+
+
 def scenarios() -> Iterator[Scenario]:
-    for part in (_secrets, _hmac, _hkdf, _drbg, _private_keys):
+    for part in (_secrets, _hmac, _hkdf, _drbg, _private_keys, _pem):
         yield from part()
