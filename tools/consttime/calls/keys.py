@@ -99,7 +99,7 @@ def _drbg() -> Iterator[Scenario]:
     yield from both_alignments(Scenario("drbg", calls))
     refusals = (
         start,
-        Call("p256_drbg_generate", (context, *sized(both := secret(9), both)), BUFFERS_OVERLAP),
+        Call("p256_drbg_generate", (context, *sized(both := zeros(9), both)), BUFFERS_OVERLAP),
         Call("p256_drbg_reseed", (context, *sized(extra, extra)), INVALID_LENGTH),
         Call("p256_drbg_reseed", (context, *sized(blank, extra)), RANDOM_FAILED, verdicts=1),
         Call("p256_drbg_init", (context, *sized(blank, extra)), RANDOM_FAILED, verdicts=1),
@@ -118,6 +118,10 @@ def _file(data: bytes, *secrets: bytes) -> Buffer:
         for at in range(start, start + len(part))
     }
     return Buffer(data, secret=True, public=tuple(sorted({*range(len(data))} - hidden)))
+
+
+def _long_element(tag: int, contents: bytes) -> bytes:
+    return bytes([tag, 0x82]) + len(contents).to_bytes(2) + contents
 
 
 def _private_keys() -> Iterator[Scenario]:
@@ -147,8 +151,9 @@ def _private_keys() -> Iterator[Scenario]:
         der = keys.ec_private_key(scalar, keys.PRIME256V1, point)
         yield read(name, der, scalar, valid, verdicts)
     written = keys.private_key_forms(D)[0]
-    usage, point = bytes.fromhex("a00d300b0603551d0f310403020080"), b"\x81\x42\x00" + full
-    richest = keys.element(0x30, b"\x02\x01\x01", written[6:], usage, point)
+    attributes = 600 * bytes.fromhex("300506012a3100")  # enough of them to need the hook
+    fields = written[6:], _long_element(0xA0, attributes), keys.element(0x81, b"\0", full)
+    richest = _long_element(0x30, b"\x02\x01\x01" + b"".join(fields))
     yield read("attributes and two points", richest, pack(D), True, 3)
     yield from both_alignments(read("cut short", written[:-1], pack(D), False, 0))
     write, both = "p256_privkey_to_der", replace(in_place(KEY, written), framed=True)
