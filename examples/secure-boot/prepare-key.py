@@ -1,13 +1,9 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
-"""Print a P-256 public key as the C header that boot.c includes.
-
-The key may be in PEM, DER, hex, base64, OpenSSH's form or a JWK, or be a bare point.
-"""
+"""Print a P-256 public key as the C header that boot.c includes."""
 
 import argparse
 import base64
-import codecs
 import contextlib
 import json
 import re
@@ -24,12 +20,12 @@ from cryptography.hazmat.primitives.asymmetric.types import PublicKeyTypes
 
 T = TypeVar("T")
 
+FORMS = "plain PEM, OpenSSH, a JWK, or else DER, a SEC 1 point or X || Y as bytes, hex or base64"
+READS = f"this script reads {FORMS}"
+DAMAGED = f"the key is damaged or truncated, or its point is not on the curve; {READS}"
 PRIVATE = "this is a private key; get its public key with `openssl pkey -in FILE -pubout`"
 CERTIFICATE = "this is a certificate; get its key with `openssl x509 -in FILE -pubkey -noout`"
-REQUEST = (
-    "this is a certificate request (CSR); get its key with "
-    "`openssl req -inform {} -in FILE -pubkey -noout`"
-)
+REQUEST = "this is a CSR; get its key with `openssl req -inform {} -in FILE -pubkey -noout`"
 PKCS7 = (
     "this is a PKCS#7 bundle; get its first certificate's key with "
     "`openssl pkcs7 -inform {} -in FILE -print_certs | openssl x509 -pubkey -noout`"
@@ -40,20 +36,9 @@ PKCS12 = (
 )
 SSH_PRIVATE = "this is an OpenSSH private key; get its public key with `ssh-keygen -y -f FILE`"
 SSH2 = "this is an SSH2 key (RFC 4716); convert it with `ssh-keygen -i -f FILE`"
-DAMAGED = "the public key is damaged or truncated, or its point is not on the curve"
 
-PEM_LABELS = {
-    b"CERTIFICATE": CERTIFICATE,
-    b"TRUSTED CERTIFICATE": CERTIFICATE,
-    b"CERTIFICATE REQUEST": REQUEST.format("PEM"),
-    b"NEW CERTIFICATE REQUEST": REQUEST.format("PEM"),
-    b"PKCS7": PKCS7.format("PEM"),
-}
 # How these bundles' outer SEQUENCEs begin: with version 3, and with the OID of signed data.
-DER_OPENINGS = {
-    bytes.fromhex("02010330"): PKCS12,
-    bytes.fromhex("06092a864886f70d010702"): PKCS7.format("DER"),
-}
+DER_OPENINGS = {"02010330": PKCS12, "06092a864886f70d010702": PKCS7}
 
 
 class KeyFileError(Exception):
@@ -66,79 +51,68 @@ def only(keys: Sequence[T]) -> T:
     return keys[0]
 
 
-def load_pem(data: bytes) -> PublicKeyTypes:
+def load_pem(text: str) -> PublicKeyTypes:
     """The key in a file with PEM blocks, whatever stands around them."""
-    blocks = list(re.finditer(rb"-----BEGIN ([A-Z0-9 ]+)-----.*?-----END \1-----", data, re.DOTALL))
-    keys = [block[0] for block in blocks if block[1].endswith(b"PUBLIC KEY")]
-    if private := re.search(rb"-----BEGIN ([A-Z ]*)PRIVATE KEY", data):
-        raise KeyFileError(SSH_PRIVATE if private[1] == b"OPENSSH " else PRIVATE)
-    if len(blocks) < data.count(b"-----BEGIN"):
+    if private := re.search(r"-----BEGIN ([A-Z ]*)PRIVATE KEY", text):
+        raise KeyFileError(SSH_PRIVATE if private[1] == "OPENSSH " else PRIVATE)
+    blocks = re.findall(r"-----BEGIN ([^-]+)-----(.*?)-----END \1-----", text, re.DOTALL)
+    if len(blocks) < text.count("-----BEGIN"):
         raise KeyFileError("the file is truncated: a PEM block lacks its END line")
-    if keys:
-        return serialization.load_pem_public_key(only(keys))
-    label = blocks[0][1]
-    raise KeyFileError(PEM_LABELS.get(label, f"expected a PUBLIC KEY, found {label.decode()}"))
+    keys = [(label, body) for label, body in blocks if label.endswith("PUBLIC KEY")]
+    label, body = only(keys) if keys else blocks[0]
+    if not re.search("PUBLIC KEY|CERTIFICATE|PKCS7", label):
+        raise KeyFileError(f"expected a PUBLIC KEY, found {label}")
+    if stray := re.search(r"[^A-Za-z0-9+/=\s]", body):
+        raise KeyFileError(f"the PEM block holds a stray {stray[0]} character; {READS}")
+    return load_der(base64.b64decode(body), "PEM")
 
 
-def load_der(data: bytes) -> PublicKeyTypes:
-    """The key in a file that starts as a DER SEQUENCE does. White space may follow that."""
+def load_der(data: bytes, file_format: str = "DER") -> PublicKeyTypes:
+    """The key in a DER SEQUENCE, which white space may follow."""
     size = int.from_bytes(data[1:2], "big")
     start = 2 + max(0, size - 0x80)
     end = start + (size if size < 0x80 else int.from_bytes(data[2:start], "big"))
     for opening, message in DER_OPENINGS.items():
-        if data.startswith(opening, start):
-            raise KeyFileError(message)
+        if data.startswith(bytes.fromhex(opening), start):
+            raise KeyFileError(message.format(file_format))
     if len(data) < end:
         raise KeyFileError("the file is truncated: it is shorter than its DER says")
     der = data[:end]
-    if is_private_der(der):
+    with contextlib.suppress(ValueError):
+        with contextlib.suppress(TypeError):  # which an encrypted private key raises
+            serialization.load_der_private_key(der, password=None)
         raise KeyFileError(PRIVATE)
     with contextlib.suppress(ValueError):
         x509.load_der_x509_certificate(der)
         raise KeyFileError(CERTIFICATE)
     with contextlib.suppress(ValueError):
         x509.load_der_x509_csr(der)
-        raise KeyFileError(REQUEST.format("DER"))
+        raise KeyFileError(REQUEST.format(file_format))
     key = serialization.load_der_public_key(der)
     if data[end:].strip():
         raise KeyFileError(f"{len(data) - end} bytes follow the key's DER; keep only the one key")
     return key
 
 
-def is_private_der(data: bytes) -> bool:
-    try:
-        serialization.load_der_private_key(data, password=None)
-    except TypeError:  # an encrypted one
-        return True
-    except ValueError:
-        return False
-    return True
-
-
 def load_point(point: bytes) -> PublicKeyTypes:
     return ec.EllipticCurvePublicKey.from_encoded_point(ec.SECP256R1(), point)
 
 
-def load_binary(data: bytes, otherwise: str) -> PublicKeyTypes:
-    """The key in DER, a SEC 1 point or X || Y. `otherwise` is the cause if it is none of them."""
+def load_binary(data: bytes, form: str) -> PublicKeyTypes:
+    """The key in DER, a SEC 1 point or X || Y, which the file spells in this form."""
     if len(data) == 64:
         with contextlib.suppress(ValueError):  # X may start as DER does
             return load_point(b"\x04" + data)
-    if data.startswith(b"\x30"):
-        return load_der(data)
     if len(data) in (33, 65) and data[0] in (2, 3, 4):
         return load_point(data)
-    raise KeyFileError(otherwise)
-
-
-def load_decoded(data: bytes, form: str) -> PublicKeyTypes:
-    """The key in the bytes that a file spells in this form."""
+    if data.startswith(b"0") and not re.fullmatch(rb"[ -~\s]{4,}", data):  # 0x30, but not in text
+        return load_der(data)
     if len(data) == 32:
         raise KeyFileError(f"32 bytes in {form} are a private key or X alone, not a public key")
-    return load_binary(data, f"these {len(data)} bytes in {form} are no DER and no point of P-256")
+    raise KeyFileError(f"{len(data)} bytes in {form} are no DER and no point of P-256; {READS}")
 
 
-def load_jwk(text: bytes) -> PublicKeyTypes:
+def load_jwk(text: str) -> PublicKeyTypes:
     """The key in a JWK, or in a set of one (RFC 7517)."""
     try:
         document = json.loads(text)
@@ -149,7 +123,7 @@ def load_jwk(text: bytes) -> PublicKeyTypes:
             raise KeyFileError(f"the JWK's key is {kind}, not P-256")
         x, y = (base64.urlsafe_b64decode(jwk[name] + "==") for name in "xy")
     except KeyError as error:
-        raise KeyFileError(f"this JSON is no JWK: it lacks {error}") from error
+        raise KeyFileError(f"this JSON is no JWK: it lacks {error}; {READS}") from error
     except (ValueError, TypeError, AttributeError) as error:
         raise KeyFileError(f"the JWK is malformed: {error}") from error
     return load_point(b"\x04" + x + y)
@@ -157,27 +131,27 @@ def load_jwk(text: bytes) -> PublicKeyTypes:
 
 def load_any(data: bytes) -> PublicKeyTypes | serialization.SSHPublicKeyTypes:
     """The key in a file, whose format shows in its contents."""
-    text = data
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as PowerShell's > writes
-        text = data.decode("utf-16", errors="replace").encode()
-    text = text.removeprefix(codecs.BOM_UTF8).strip()
-    if not text:
+    if not data.strip():
         raise KeyFileError("the file is empty")
-    if b"-----BEGIN" in text:
+    # Every text form is ASCII, so this also drops a byte order mark and the zeros of UTF-16.
+    text = data.decode("ascii", errors="ignore").replace("\0", "")
+    if "-----BEGIN" in text:
         return load_pem(text)
-    if b"BEGIN SSH2 PUBLIC KEY" in text:
+    if "BEGIN SSH2 PUBLIC KEY" in text:
         raise KeyFileError(SSH2)
-    if keys := re.findall(rb"(?<!\S)(?:ecdsa-sha2|ssh)-\w+[ \t]+AAAA\S*", text):
-        return serialization.load_ssh_public_key(only(keys))
-    if re.match(rb'{\s*"', text):
+    if keys := re.findall(r"(?<!\S)(?:ecdsa-sha2|ssh)-\w+[ \t]+AAAA\S*", text):
+        return serialization.load_ssh_public_key(only(keys).encode())
+    if re.match(r'\s*{\s*"\w+"', text):
         return load_jwk(text)
-    if re.fullmatch(rb"[0-9a-fA-F]{32,}", digits := re.sub(rb"0[xX]|[\s:,]", b"", text)):
+    if re.fullmatch(r"[0-9a-fA-F]{32,}", digits := re.sub(r"0[xX]|[\s:,]", "", text)):
         if len(digits) % 2:
             raise KeyFileError(f"the hex has an odd number of digits, {len(digits)}")
-        return load_decoded(bytes.fromhex(digits.decode()), "hex")
-    if re.fullmatch(rb"[A-Za-z0-9+/]{32,}=*", letters := b"".join(text.split())):
-        return load_decoded(base64.b64decode(letters), "base64")
-    return load_binary(data, "found no PEM BEGIN line, DER, hex, base64, OpenSSH key or JWK")
+        return load_binary(bytes.fromhex(digits), "hex")
+    if re.fullmatch(r"[A-Za-z0-9+/]{32,}=*", letters := "".join(text.split())):
+        return load_binary(base64.b64decode(letters), "base64")
+    if "-----END" in text:
+        raise KeyFileError("the file is truncated: it has no PEM BEGIN line")
+    return load_binary(data, "the file")
 
 
 def load(data: bytes) -> bytes:
@@ -206,7 +180,7 @@ def header(key: bytes) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("key", type=Path, help="a file from `openssl pkey -pubout`")
+    parser.add_argument("key", type=Path, help=f"a file with {FORMS}")
     path = parser.parse_args().key
     try:
         print(header(load(path.read_bytes())))
