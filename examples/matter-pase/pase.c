@@ -47,14 +47,34 @@ struct agreement {
 };
 
 /*
- * memcpy, for want of a C library. Without volatile, a compiler might call the real one.
- * A byte stays in a register, for an interrupt to save, until a call of the library clears both.
+ * Only the next two functions load a secret, and they are never inlined. In a function that calls
+ * the library, a secret could stay in a register across the call, and be saved on a part of the
+ * stack that the library does not clear. With another compiler, forbid inlining in its own way.
  */
-static void copy(void *to, const void *from, size_t size)
+#ifdef __GNUC__
+#define NEVER_INLINED __attribute__((noinline))
+#else
+#define NEVER_INLINED
+#endif
+
+static NEVER_INLINED void xor_into(volatile uint8_t sum[32], const uint8_t term[32])
 {
-    for (size_t i = 0; i < size; i++) {
-        ((volatile uint8_t *)to)[i] = ((const uint8_t *)from)[i];
+    for (unsigned i = 0; i < 32; i++) {
+        sum[i] ^= term[i];
     }
+}
+
+static NEVER_INLINED void store_little_endian(uint8_t bytes[4], const volatile uint32_t *number)
+{
+    for (unsigned i = 0; i < 4; i++) {
+        bytes[i] = (uint8_t)(*number >> 8 * i);
+    }
+}
+
+/* to = from, which is below n. Unlike memcpy, the library leaves no byte of it in a register. */
+static void copy_scalar(uint8_t to[32], const uint8_t from[32])
+{
+    p256_scalar_reduce(to, from, 32);
 }
 
 /* ---- From the passcode ---- */
@@ -71,12 +91,11 @@ static void pbkdf2_block(uint8_t out[32], const uint8_t password[4], const uint8
     p256_hmac_sha256_update(&mac, salt, salt_len);
     p256_hmac_sha256_update(&mac, big_endian_index, 4);
     p256_hmac_sha256_final(&mac, link);
-    copy(out, link, 32);
+    p256_wipe(out, 32);
+    xor_into(out, link);
     for (uint32_t i = 1; i < iterations; i++) {
         p256_hmac_sha256(link, password, 4, link, 32);
-        for (unsigned j = 0; j < 32; j++) {
-            out[j] ^= link[j];
-        }
+        xor_into(out, link);
     }
     p256_wipe(link, sizeof link);
 }
@@ -86,10 +105,8 @@ int pase_secrets_from_passcode(struct pase_secrets *secrets, uint32_t passcode, 
 {
     uint8_t password[4], stretched[3 * 32];
 
-    for (unsigned i = 0; i < 4; i++) {
-        password[i] = (uint8_t)(passcode >> 8 * i);
-    }
-    p256_wipe(&passcode, sizeof passcode); /* An unoptimised build keeps it on the stack. */
+    store_little_endian(password, &passcode);
+    p256_wipe(&passcode, sizeof passcode);
     if (salt_len < SHORTEST_SALT || salt_len > LONGEST_SALT || iterations < FEWEST_ITERATIONS ||
         iterations > MOST_ITERATIONS) {
         p256_wipe(password, sizeof password);
@@ -108,7 +125,7 @@ int pase_secrets_from_passcode(struct pase_secrets *secrets, uint32_t passcode, 
 
 int pase_record_from_secrets(struct pase_record *record, const struct pase_secrets *secrets)
 {
-    copy(record->w0, secrets->w0, 32);
+    copy_scalar(record->w0, secrets->w0);
     record->l[0] = UNCOMPRESSED;
 
     const int status = p256_public_from_private(record->l + 1, secrets->w1);
@@ -186,13 +203,16 @@ static void append(p256_sha256_context *transcript, const uint8_t *field, uint8_
     p256_sha256_update(transcript, field, size);
 }
 
-/* Derive both confirmations, and Ke, from which the session's keys come. */
-static void conclude(uint8_t ca[32], uint8_t cb[32], uint8_t ke[16], const struct agreement *agreed,
-                     const uint8_t context[32], const uint8_t pa[65], const uint8_t pb[65],
-                     const uint8_t w0[32])
+/*
+ * Derive Ka || Ke and both confirmations. The session's keys come from Ke. Ka is used up before ca
+ * is written, so ca may overlap Ka.
+ */
+static void conclude(uint8_t ca[32], uint8_t cb[32], uint8_t ka_ke[32],
+                     const struct agreement *agreed, const uint8_t context[32],
+                     const uint8_t pa[65], const uint8_t pb[65], const uint8_t w0[32])
 {
     p256_sha256_context transcript;
-    uint8_t ka_ke[32], kca_kcb[32];
+    uint8_t kca_kcb[32];
 
     p256_sha256_init(&transcript);
     append(&transcript, context, 32);
@@ -206,14 +226,12 @@ static void conclude(uint8_t ca[32], uint8_t cb[32], uint8_t ke[16], const struc
     append(&transcript, agreed->v, 65);
     append(&transcript, w0, 32);
     p256_sha256_final(&transcript, ka_ke);
-    copy(ke, ka_ke + 16, 16);
 
     /* HKDF fails only for an output of thousands of bytes. */
     (void)p256_hkdf_sha256(kca_kcb, sizeof kca_kcb, NULL, 0, ka_ke, 16, label_confirmation,
                            sizeof label_confirmation - 1);
     p256_hmac_sha256(ca, kca_kcb, 16, pb, 65);
     p256_hmac_sha256(cb, kca_kcb + 16, 16, pa, 65);
-    p256_wipe(ka_ke, sizeof ka_ke);
     p256_wipe(kca_kcb, sizeof kca_kcb);
 }
 
@@ -227,7 +245,8 @@ static int session_keys(struct pase_keys *keys, const uint8_t ke[16])
 
 int pase_commissioner_start(struct pase_commissioner *state, const struct pase_secrets *secrets)
 {
-    copy(&state->secrets, secrets, sizeof *secrets);
+    copy_scalar(state->secrets.w0, secrets->w0);
+    copy_scalar(state->secrets.w1, secrets->w1);
 
     const int status = make_share(state->pa, state->x, secrets->w0, point_m);
 
@@ -243,7 +262,7 @@ int pase_commissioner_finish(struct pase_commissioner *state, uint8_t ca[32],
 {
     struct agreement agreed;
     struct {
-        uint8_t ca[32], cb[32], ke[16];
+        uint8_t cb[32], ka_ke[32];
     } derived;
     /* A wiped state fails here, since its w0 is 0. */
     int status = unmask(agreed.v, pb, state->secrets.w0, point_n);
@@ -255,13 +274,11 @@ int pase_commissioner_finish(struct pase_commissioner *state, uint8_t ca[32],
         status = multiply(agreed.v, state->secrets.w1, agreed.v);
     }
     if (status == P256_SUCCESS) {
-        conclude(derived.ca, derived.cb, derived.ke, &agreed, context, state->pa, pb,
-                 state->secrets.w0);
+        conclude(ca, derived.cb, derived.ka_ke, &agreed, context, state->pa, pb, state->secrets.w0);
         status = p256_compare(derived.cb, cb, 32);
     }
     if (status == P256_SUCCESS) {
-        copy(ca, derived.ca, 32);
-        status = session_keys(keys, derived.ke);
+        status = session_keys(keys, derived.ka_ke + 16);
     }
     if (status != P256_SUCCESS) {
         p256_wipe(ca, 32);
@@ -293,7 +310,8 @@ int pase_device_respond(struct pase_device *state, uint8_t pb[65], uint8_t cb[32
         status = multiply(agreed.v, y, record->l);
     }
     if (status == P256_SUCCESS) {
-        conclude(state->ca, cb, state->ke, &agreed, context, pa, pb, record->w0);
+        /* Ke lands in its place, so that no code here has to copy it. cA then overwrites Ka. */
+        conclude(state->ca_ke, cb, state->ca_ke + 16, &agreed, context, pa, pb, record->w0);
         state->waiting = 1;
     } else {
         p256_wipe(pb, 65);
@@ -308,10 +326,10 @@ int pase_device_respond(struct pase_device *state, uint8_t pb[65], uint8_t cb[32
 int pase_device_finish(struct pase_device *state, struct pase_keys *keys, const uint8_t ca[32])
 {
     /* Without the flag, a wiped state would accept a confirmation of zeros. */
-    int status = state->waiting == 1 ? p256_compare(state->ca, ca, 32) : P256_INVALID_PRIVKEY;
+    int status = state->waiting == 1 ? p256_compare(state->ca_ke, ca, 32) : P256_INVALID_PRIVKEY;
 
     if (status == P256_SUCCESS) {
-        status = session_keys(keys, state->ke);
+        status = session_keys(keys, state->ca_ke + 32);
     } else {
         p256_wipe(keys, sizeof *keys);
     }

@@ -41,7 +41,7 @@ struct pase_commissioner {
 };
 
 struct pase_device {
-    uint8_t ca[32], ke[16];
+    uint8_t ca_ke[32 + 16]; /* the confirmation to expect, then the secret Ke */
     uint8_t waiting;
 };
 

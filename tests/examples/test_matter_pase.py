@@ -38,7 +38,7 @@ from tools.bench.matter import (
 )
 from tools.consttime import target
 from tools.consttime.scenario import Buffer, Call, Scenario, out, zeros
-from tools.cross import COMPILERS, LIBRARY, ROOT, require, shell
+from tools.cross import CLANGS, LIBRARY, ROOT, require, shell
 from tools.machine import Out
 
 RANDOM_FAILED, INVALID_PUBKEY, INVALID_PRIVKEY, INVALID_SIGNATURE, INVALID_LENGTH = (
@@ -308,7 +308,7 @@ def test_the_demo_under_sanitizers():
     assert "a wrong passcode: refused" in shell(program)
 
 
-@pytest.mark.parametrize("cc", [*COMPILERS, "avr-gcc -mmcu=atmega1284p"])
+@pytest.mark.parametrize("cc", ["gcc", *CLANGS, "avr-gcc -mmcu=atmega1284p"])
 def test_no_warning(cc):
     flags = ("-std=c99", "-O2", "-ffreestanding", f"-I{ROOT}", INCLUDE, *warnings(cc))
     assert shell(*cc.split(), *flags, "-S", "-o", "-", EXAMPLE / "pase.c")
