@@ -26,12 +26,29 @@ else()
 endif()
 option(P256_INSTALL "Add the libraries, headers and package files to the install" ${installs})
 
+# Without a CPU flag, a bare-metal Arm compiler writes ARMv4T code. That links into a Cortex-M image
+# without a warning, and then faults. So each library also compiles a file that refuses the default.
+set(cpu_check "")
+if("${CMAKE_C_COMPILER} ${CMAKE_C_COMPILER_TARGET}" MATCHES "arm-[a-z]+-eabi"
+    AND NOT CMAKE_C_FLAGS MATCHES "-m(cpu|arch)=")
+  set(cpu_check "${PROJECT_BINARY_DIR}/cpu-check.c")
+  file(GENERATE OUTPUT "${cpu_check}" CONTENT [[
+#ifdef __ARM_ARCH_4T__
+#error "Your CPU flags do not reach this target. See 'Firmware' in p256's docs/integration.md."
+#endif
+typedef int p256_cpu_is_chosen;
+]])
+endif()
+
 # A static library, with its headers in `folder`.
 function(p256_library target folder)
-  add_library(${target} STATIC ${ARGN})
+  add_library(${target} STATIC ${cpu_check} ${ARGN})
   get_filename_component(headers "${folder}" ABSOLUTE)
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${headers}>")
-  target_compile_features(${target} PRIVATE c_std_99)
+  # CMake knows no features of a compiler that it did not probe, as under CMAKE_C_COMPILER_FORCED.
+  if(c_std_99 IN_LIST CMAKE_C_COMPILE_FEATURES)
+    target_compile_features(${target} PRIVATE c_std_99)
+  endif()
   # With these, --gc-sections drops what a program does not call, and so its need for an RNG.
   if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
     target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)

@@ -11,7 +11,9 @@ import subprocess
 
 import pytest
 
-from tools.cross import ROOT, require
+import p256
+from tests.packaging.users import from_the_guide
+from tools.cross import ROOT, require, shell
 
 PAGES = (
     "docs/api.md",
@@ -25,7 +27,7 @@ PAGES = (
 @pytest.mark.parametrize("page", PAGES)
 def test_snippets_run(page, tmp_path, monkeypatch):
     monkeypatch.setenv("P256", str(ROOT))
-    for tool in ("cc", "cmake", "openssl"):
+    for tool in ("arm-none-eabi-gcc", "cc", "cmake", "openssl"):
         require(tool)
     blocks = re.findall(r"^```(\w*)\n(.*?)^```$", (ROOT / page).read_text(), re.M | re.S)
     assert "text" in dict(blocks)
@@ -39,14 +41,65 @@ def test_snippets_run(page, tmp_path, monkeypatch):
         elif language == "text":
             assert printed == body
         elif not prototypes(body):
-            name = re.match(r"(?:/\*|#) ([\w-]+\.\w+)", body)
+            name = re.match(r"(?:/\*|#) ([\w.-]+\.\w+)", body)
             assert name, f"this block would not be run:\n{body}"
             (tmp_path / name[1]).write_text(body)
 
 
+def der(tag, *parts):
+    content = b"".join(parts)
+    return bytes([tag, len(content)]) + content
+
+
+def sec1(scalar, curve="2a8648ce3d030107"):
+    named = der(0xA0, der(6, bytes.fromhex(curve)))
+    return der(0x30, der(2, b"\1"), der(4, scalar), named)
+
+
+HIGH, LOW = bytes(range(200, 232)), bytes(range(32))
+ALGORITHM = bytes.fromhex("301306072a8648ce3d020106082a8648ce3d030107")
+KEY_USAGE = bytes.fromhex("a00d300b0603551d0f310403020080")
+WITH_ATTRIBUTE = der(0x30, der(2, b"\0"), ALGORITHM, der(4, sec1(HIGH)), KEY_USAGE)
+# A private key, its DER, and options with which OpenSSL saves it again.
+KEY_FILES = {
+    "explicit parameters": (HIGH, sec1(HIGH), "-param_enc explicit"),
+    "compressed point": (HIGH, sec1(HIGH), "-conv_form compressed"),
+    "a sign byte": (HIGH, sec1(b"\0" + HIGH), ""),
+    "no leading zero": (LOW, sec1(LOW[1:]), ""),
+    "PKCS#8 with an attribute": (HIGH, WITH_ATTRIBUTE, ""),
+}
+
+
+def run_recipe(recipe, key, folder):
+    (folder / "host.pem").write_bytes(key)
+    return subprocess.run(["sh", "-c", recipe], cwd=folder, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("form", KEY_FILES)
+def test_the_recipes_for_raw_keys_take_any_layout(form, tmp_path):
+    priv, key, options = KEY_FILES[form]
+    pub = p256.pack(*p256.public_key(int.from_bytes(priv)))
+    if options:
+        key = subprocess.check_output(["openssl", "ec", *options.split()], input=key)
+    assert run_recipe(from_the_guide(">host.priv"), key, tmp_path).returncode == 0
+    assert [(tmp_path / name).read_bytes() for name in ("host.priv", "host.pub")] == [priv, pub]
+
+    sketch = (ROOT / "examples/arduino/VerifyMessage/VerifyMessage.ino").read_text()
+    recipe = re.search(r"(openssl .*tail -c 64)", sketch)[1].replace("key.pem", "host.pem")
+    run_recipe(f"{recipe} >sketch.pub", key, tmp_path)
+    assert (tmp_path / "sketch.pub").read_bytes() == pub
+
+
+@pytest.mark.parametrize("curve", ["2b8104000a", "2b81040022"], ids=["secp256k1", "P-384"])
+def test_the_recipe_for_raw_keys_refuses_another_curve(curve, tmp_path):
+    assert run_recipe(from_the_guide(">host.priv"), sec1(HIGH, curve), tmp_path).returncode == 1
+    assert "Private-Key" in shell("openssl", "ec", "-in", tmp_path / "host.pem", "-text")
+    assert [file.name for file in tmp_path.iterdir()] == ["host.pem"]
+
+
 def prototypes(text):
     """Each declaration of a public function, with its white space folded."""
-    found = re.findall(r"^(?:extern )?((?:int|void|uint32_t) p\d+_\w+\([^)]*\));", text, re.M)
+    found = re.findall(r"^(?:extern )?((?:int|void|u?int32_t) p\d+_\w+\([^)]*\));", text, re.M)
     return {" ".join(each.split()) for each in found}
 
 

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """The Arduino library: built by Arduino's builder, run on a simulated Uno, packed by PlatformIO."""
 
+import functools
 import json
 import re
 import shutil
@@ -12,15 +13,16 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.packaging.users import VERSION, dist
+from tests.packaging.users import VERSION, dist, from_the_guide
 from tools.cross import Fault, completed, shell
 from tools.extras import EXTRAS
 
 HERE = Path(__file__).parent
 ZIP = f"p256-{VERSION}-arduino.zip"
+HARDWARE = "/usr/share/arduino/hardware"
 BUILDER = (
-    *("arduino-builder", "-compile", "-fqbn=arduino:avr:uno", "-warnings=all", "-tools=/usr/bin"),
-    *("-hardware=/usr/share/arduino/hardware", "-hardware=/usr/share/arduino-builder"),
+    *("arduino-builder", "-compile", "-warnings=all", "-tools=/usr/bin"),
+    "-hardware=/usr/share/arduino-builder",
     "-prefs=compiler.cpp.extra_flags=-DDECIMAL_DIG=__DECIMAL_DIG__",  # Debian's core needs it
 )
 INTERRUPT_FRAME = 32  # An interrupt need not have come at the deepest point of a run.
@@ -33,18 +35,21 @@ def library(tarball, tmp_path_factory):
     return folder / "p256"
 
 
+def build_sketch(library, folder, text, board="uno", hardware=HARDWARE):
+    sketch, out = folder / "sketch/sketch.ino", folder / "out"
+    for each in (sketch.parent, out):
+        each.mkdir(exist_ok=True)
+    sketch.write_text(text)
+    places = (f"-hardware={hardware}", f"-libraries={library.parent}", f"-build-path={out}")
+    done = completed(*BUILDER, f"-fqbn=arduino:avr:{board}", *places, sketch)
+    assert not re.search(r"/p256/.*warning", done.stdout + done.stderr)
+    return out / "sketch.ino.elf"
+
+
 @pytest.fixture(scope="module")
 def build(library, tmp_path_factory):
     """Sketches share a folder, so that the core and the library are compiled once."""
-    sketch, out = tmp_path_factory.mktemp("sketch") / "sketch.ino", tmp_path_factory.mktemp("out")
-
-    def build_sketch(text):
-        sketch.write_text(text)
-        done = completed(*BUILDER, f"-libraries={library.parent}", f"-build-path={out}", sketch)
-        assert not re.search(r"/p256/.*warning", done.stdout + done.stderr)
-        return out / "sketch.ino.elf"
-
-    return build_sketch
+    return functools.partial(build_sketch, library, tmp_path_factory.mktemp("uno"))
 
 
 def run(build, text):
@@ -76,6 +81,23 @@ def test_work_on_secrets_fits(build):
     key = ec.derive_private_key(int.from_bytes(b"\x42" * 32), ec.SECP256R1())
     secret = key.exchange(ec.ECDH(), key.public_key())
     assert run(build, (HERE / "secrets.ino").read_text()) == [secret.hex().upper(), "LED 0"]
+
+
+def test_the_guides_steps_set_a_macro_and_a_define_does_not(library, tmp_path):
+    """On a Mega, which has room for P256_FAST. The linker drops a hook that nothing calls."""
+    hardware = shutil.copytree(HARDWARE, tmp_path / "hardware")
+    sketch = (HERE / "secrets.ino").read_text() + 'void p256_yield() { Serial.print("fed"); }\n'
+
+    def effects(text):
+        program = build_sketch(library, tmp_path, text, "mega:cpu=atmega2560", hardware)
+        size = re.search(r"(\w+) \w comb_table", shell("avr-nm", "--print-size", program))[1]
+        return {"fast": int(size, 16) > 1024, "yields": b"fed\0" in program.read_bytes()}
+
+    defines = "#define P256_FAST\n#define P256_YIELD\n"
+    assert effects(defines + sketch) == {"fast": False, "yields": False}
+    (hardware / "arduino/avr/platform.local.txt").write_text(from_the_guide("# platform.local.txt"))
+    shutil.rmtree(tmp_path / "out")  # A restarted IDE builds afresh.
+    assert effects(sketch) == {"fast": True, "yields": True}
 
 
 def referring_to(functions):

@@ -7,10 +7,15 @@ import shutil
 import pytest
 
 from tests.extras.programs import EXTRAS
-from tests.packaging.users import CONSUMER, EXPECTED, PROJECT, VERSION, cmake
-from tools.cross import ROOT, shell
+from tests.packaging.users import CONSUMER, EXPECTED, GUIDE, PROJECT, VERSION, cmake, from_the_guide
+from tools.cross import ROOT, Fault, shell
 
 FETCH = "FetchContent_Declare(p256 {})\nFetchContent_MakeAvailable(p256)"
+LIBRARIES = ("p256", "p256-extras", "p256-verifier", "p256-micro-ecc")
+BARE_METAL = (
+    *("-DCMAKE_SYSTEM_NAME=Generic", "-DCMAKE_C_COMPILER=arm-none-eabi-gcc"),
+    *("-DCMAKE_BUILD_TYPE=MinSizeRel", "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY"),
+)
 
 
 def test_plain_compiler(unpacked, tmp_path):
@@ -33,6 +38,11 @@ def test_a_copy_without_the_verifier_the_ports_and_the_tools(unpacked, tmp_path)
     cmake(tmp_path, "add_subdirectory(p256)")
     assert shell(tmp_path / "out/consumer") == EXPECTED
     shell("cmake", "-S", copy, "-B", tmp_path / "alone")
+
+
+def test_a_project_that_forces_its_compiler(unpacked, tmp_path):
+    cmake(tmp_path, f'add_subdirectory("{unpacked}" p256)', "-DCMAKE_C_COMPILER_FORCED=ON")
+    assert shell(tmp_path / "out/consumer") == EXPECTED
 
 
 def test_a_project_that_enables_only_cxx(unpacked, tmp_path):
@@ -68,20 +78,48 @@ def test_fetch_content_from_git(tmp_path):
     shell("git", "init", "--bare", "--initial-branch=main", repository)
     shell(*git, "add", "--all")
     shell(*git, *author, "commit", "--message=Snapshot")
-    cmake(tmp_path, FETCH.format(f'GIT_REPOSITORY "{repository.as_uri()}" GIT_TAG main'))
+    pin = re.search(r"`GIT_TAG` to [^`]*`git ([^`]+)`", GUIDE)[1]
+    commit = shell(*git, *pin.split()).strip()
+    cmake(tmp_path, FETCH.format(f'GIT_REPOSITORY "{repository.as_uri()}" GIT_TAG {commit}'))
     assert shell(tmp_path / "out/consumer") == EXPECTED
 
 
 def test_cross_build_for_cortex_m4(unpacked, tmp_path):
-    toolchain = {
-        "SYSTEM_NAME": "Generic",
-        "C_COMPILER": "arm-none-eabi-gcc",
-        "C_FLAGS": "-mthumb -mcpu=cortex-m4",
-        "BUILD_TYPE": "MinSizeRel",
-        "TRY_COMPILE_TARGET_TYPE": "STATIC_LIBRARY",
-    }
-    options = [f"-DCMAKE_{name}={value}" for name, value in toolchain.items()]
-    shell("cmake", "-S", unpacked, "-B", tmp_path, *options)
+    flags = "-DCMAKE_C_FLAGS=-mthumb -mcpu=cortex-m4"
+    shell("cmake", "-S", unpacked, "-B", tmp_path, *BARE_METAL, flags)
     shell("cmake", "--build", tmp_path)
     assert "umaal" in shell("arm-none-eabi-objdump", "-d", tmp_path / "libp256.a")
     assert f"CMAKE_PROJECT_VERSION:STATIC={VERSION}\n" in (tmp_path / "CMakeCache.txt").read_text()
+
+
+def firmware(folder, project, libraries, *options):
+    """Build these libraries inside a project. Returns the architectures of their object files."""
+    (folder / "CMakeLists.txt").write_text(project)
+    shell("cmake", "-S", folder, "-B", folder / "out", *BARE_METAL, *options)
+    for library in libraries:
+        shell("cmake", "--build", folder / "out", "--target", library)
+    archives = (folder / f"out/p256/lib{library}.a" for library in libraries)
+    return set(re.findall(r"CPU_arch: (.*)", shell("arm-none-eabi-readelf", "-A", *archives)))
+
+
+@pytest.mark.parametrize("forced", ["OFF", "ON"])
+def test_the_guides_firmware_gives_every_library_its_cpu(forced, tmp_path, monkeypatch):
+    monkeypatch.setenv("P256", str(ROOT))
+    ours = re.findall(r"^ *p256_library\((\S+)", (ROOT / "CMakeLists.txt").read_text(), re.M)
+    assert tuple(ours) == LIBRARIES
+    project, option = from_the_guide("project(firmware"), f"-DCMAKE_C_COMPILER_FORCED={forced}"
+    assert firmware(tmp_path, project, LIBRARIES, option) == {"v7E-M"}
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_a_library_without_the_cpu_flags_stops_the_build(library, tmp_path, monkeypatch):
+    monkeypatch.setenv("P256", str(ROOT))
+    project = from_the_guide("project(firmware")
+    project += f'set_target_properties({library} PROPERTIES LINK_LIBRARIES "")'
+    with pytest.raises(Fault, match="Your CPU flags do not reach this target"):
+        firmware(tmp_path, project, [library])
+
+
+def test_an_armv4t_that_is_asked_for_builds(unpacked, tmp_path):
+    project = f'project(arm7 C)\nadd_subdirectory("{unpacked}" p256)'
+    assert firmware(tmp_path, project, ["p256"], "-DCMAKE_C_FLAGS=-mcpu=arm7tdmi") == {"v4T"}

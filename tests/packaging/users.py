@@ -11,6 +11,7 @@ from tests.host.test_openssl import unpack
 from tools.cross import ROOT, shell
 
 CONSUMER = Path(__file__).with_name("consumer.c")
+GUIDE = (ROOT / "docs/integration.md").read_text()
 VERSION = re.search(r'P256_VERSION_STRING "(.*)"', (ROOT / "p256-m.h").read_text())[1]
 SIGNATURE = cases.sign(cases.RFC6979_KEY, hashlib.sha256(b"sample").digest())
 EXPECTED = f"{VERSION} {VERSION} {cases.der(*unpack(SIGNATURE)).hex()}\n"
@@ -23,6 +24,12 @@ add_executable(consumer consumer.c)
 target_link_libraries(consumer PRIVATE p256::extras)
 target_link_options(consumer PRIVATE -Wl,--gc-sections)
 """
+
+
+def from_the_guide(phrase):
+    """The one fenced block of the integration guide that holds this phrase."""
+    (block,) = (body for body in GUIDE.split("```")[1::2] if phrase in body)
+    return block.partition("\n")[2]
 
 
 def dist(folder):

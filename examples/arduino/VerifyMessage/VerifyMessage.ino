@@ -4,7 +4,7 @@
  * and needs no random numbers. To make your own key, and the two integers of a signature:
  *
  *   openssl genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256 -out key.pem
- *   openssl pkey -in key.pem -pubout -outform DER | tail -c 64 | xxd -i
+ *   openssl ec -in key.pem -pubout -conv_form uncompressed -outform DER | tail -c 64 | xxd -i
  *   printf 'firmware 42' | openssl dgst -sha256 -sign key.pem | openssl asn1parse -inform DER
  *
  * Anyone can send a signed message again. If that matters, put a counter in it.
