@@ -5,18 +5,20 @@
 #include "p256-extras.h"
 #include "p256-m.h"
 
-static const uint8_t priv[32] = {
-    0xc9, 0xaf, 0xa9, 0xd8, 0x45, 0xba, 0x75, 0x16, 0x6b, 0x5c, 0x21, 0x57, 0x67, 0xb1, 0xd6, 0x93,
-    0x4e, 0x50, 0xc3, 0xdb, 0x36, 0xe8, 0x9b, 0x12, 0x7b, 0x8a, 0x62, 0x2b, 0x12, 0x0f, 0x67, 0x21,
-};
+static const char pem[] = "-----BEGIN EC PRIVATE KEY-----\n"
+                          "MDECAQEEIMmvqdhFunUWa1whV2ex1pNOUMPbNuibEnuKYisSD2choAoGCCqGSM49\n"
+                          "AwEH\n"
+                          "-----END EC PRIVATE KEY-----\n";
 
 int main(void)
 {
-    uint8_t pub[64], spki[91], hash[32], sig[64], der[72];
+    uint8_t priv[32], pub[64], spki[91], hash[32], sig[64], der[72];
     size_t der_len = 0;
 
     p256_sha256(hash, (const uint8_t *)"sample", 6);
-    if (p256_public_from_private(pub, priv) != P256_SUCCESS ||
+    if (p256_pem_decode(der, sizeof der, &der_len, pem, sizeof pem) != P256_SUCCESS ||
+        p256_privkey_from_der(priv, der, der_len) != P256_SUCCESS ||
+        p256_public_from_private(pub, priv) != P256_SUCCESS ||
         p256_pubkey_to_spki(spki, pub) != P256_SUCCESS ||
         p256_ecdsa_sign_deterministic(sig, priv, hash, sizeof hash) != P256_SUCCESS ||
         p256_ecdsa_verify(sig, pub, hash, sizeof hash) != P256_SUCCESS ||
