@@ -352,9 +352,10 @@ int p256_scalar_negate(uint8_t out[32], const uint8_t a[32]);
  * Decode exactly len bytes of strict DER: PKCS#8 of either version, which is what
  * a PEM "PRIVATE KEY" block holds, or SEC 1, as in an "EC PRIVATE KEY" block.
  *
- * The curve must be given by name. The scalar may lack its leading zeros, or have
- * a sign byte. The public key may be absent or compressed, and must match if
- * present. PKCS#8's attributes are ignored. Encrypted keys are refused.
+ * The curve must be given by name, unless a SEC 1 key holds its public key. The
+ * scalar may lack its leading zeros, or have a sign byte. The public key may be
+ * absent or compressed, and must match if present. PKCS#8's attributes are
+ * ignored. Encrypted keys are refused.
  */
 int p256_privkey_from_der(uint8_t priv[32], const uint8_t *der, size_t len);
 

@@ -114,8 +114,9 @@ static int take_attribute(struct key_span *rest)
 }
 
 /*
- * Whether the size bytes at der are an ECPrivateKey on P-256. If so, its fields are noted. It must
- * name the curve, unless PKCS#8 has already done so around it.
+ * Whether the size bytes at der are an ECPrivateKey on P-256. If so, its fields are noted.
+ * Something must tell the curve: its name here or in the PKCS#8 around it, or else a point, which
+ * matches the scalar on no other curve.
  *
  *   SEQUENCE { 1, OCTET STRING scalar, [0] { curve } OPTIONAL, [1] { BIT STRING point } OPTIONAL }
  */
@@ -128,11 +129,14 @@ static int walk_sec1(struct key_fields *fields, const uint8_t *der, size_t size,
         !take_element(&rest, KEY_TAG_OCTET_STRING, &fields->scalar)) {
         return 0;
     }
-    if (!take_fixed(&rest, key_curve, sizeof key_curve) && !in_pkcs8) {
-        return 0;
+
+    const int named = take_fixed(&rest, key_curve, sizeof key_curve) || in_pkcs8;
+
+    if (rest.size == 0) {
+        return named;
     }
-    return rest.size == 0 || (take_last(&rest, KEY_TAG_SEC1_POINT, &point) &&
-                              take_last(&point, KEY_TAG_BIT_STRING, &fields->sec1_point));
+    return take_last(&rest, KEY_TAG_SEC1_POINT, &point) &&
+           take_last(&point, KEY_TAG_BIT_STRING, &fields->sec1_point);
 }
 
 /*

@@ -32,7 +32,7 @@ READ_ELSEWHERE = {
     },
     "fast": {
         *("formula_check", "formula_to_plain", "formula_candidate"),  # formulas.py
-        *("formula_swap", "formula_scale_z", "ratios"),  # window_table.py
+        *("formula_swap", "formula_follow_z"),  # window_table.py
     },
     "extras": {
         *("formula_square", "formula_times_cubic"),  # root.py

@@ -66,8 +66,8 @@ def drbg_row(lengths: Sequence[int]) -> Row:
 
 
 def named_forms(d: int, point: p256.Point | None = None) -> list[bytes]:
-    """With each kind of public key, in PKCS#8 and bare, but only where the curve is named."""
-    return [der for der in keys.private_key_forms(d, point) if PRIME256V1 in der]
+    """The forms that tell their curve, by its name or by a point. That is all but one."""
+    return [der for der in keys.private_key_forms(d, point) if der != ec_private_key(pack(d))]
 
 
 def wrapped(key: bytes, *after: bytes, version: int = 0) -> bytes:
@@ -138,7 +138,7 @@ def bad_private_keys(rng: random.Random) -> list[bytes]:
         pkcs8(bare, cases.PRIME239V3),
         ec_private_key(pack(N), PRIME256V1),
         b"",
-        *(der for der in keys.private_key_forms(d) if der not in good),  # no curve is named
+        bare,  # nothing tells the curve
         # The last bit counts, in each form that does not end with the key.
         *(der[:-1] + bytes([der[-1] ^ 1]) for der in good if not der.endswith(scalar)),
         *(der for bad in (0, N, 2**256 - 1) for der in named_forms(bad, p256.G)),

@@ -75,6 +75,11 @@ def test_private_keys_are_the_same_bytes(library, rng):
 
 def test_each_accepted_form_gives_the_key_that_openssl_reads(library, rng):
     for d, der in key_cases.good_private_keys(rng):
+        if (
+            key_cases.PRIME256V1 not in der
+        ):  # OpenSSL needs the name, where the point is enough for us.
+            assert read(library, der) == pack(d)
+            continue
         command = ["openssl", "pkey", "-inform", "DER"]
         done = subprocess.run(command, input=der, capture_output=True)
         if done.returncode:  # OpenSSL 3.0 lacks PKCS#8's second version, which `cryptography` has.

@@ -15,7 +15,12 @@ static int holds(const uint8_t *data, size_t size, const uint8_t *part, size_t p
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    enum { CURVE_AT = 17, CURVE_SIZE = 10, SCALAR_AT = 36 }; /* in what the library writes */
+    enum {
+        CURVE_AT = 17,
+        CURVE_SIZE = 10,
+        SCALAR_AT = 36,
+        X_AT = 74
+    }; /* in what the library writes */
     uint8_t priv[32], der[138];
     size_t zeros = 0;
 
@@ -25,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             zeros++;
         }
         assert(holds(data, size, priv + zeros, sizeof priv - zeros));
-        assert(holds(data, size, der + CURVE_AT, CURVE_SIZE));
+        assert(holds(data, size, der + CURVE_AT, CURVE_SIZE) || holds(data, size, der + X_AT, 32));
         /* If it starts as the written form does, the public key can only be the right one. */
         assert(size < SCALAR_AT || memcmp(data, der, SCALAR_AT) != 0 ||
                (size == sizeof der && memcmp(data, der, size) == 0));

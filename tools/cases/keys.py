@@ -72,7 +72,7 @@ def pkcs8(key: bytes, curve: bytes = PRIME256V1, attributes: bytes = b"") -> byt
 
 
 def private_key_forms(d: int, point: p256.Point | None = None) -> list[bytes]:
-    """The twelve forms that are read. The first is the one that is written."""
+    """Twelve forms, with and without the curve and the point. The first is the one written."""
     x, y = point or p256.public_key(d)
     points = b"\x04" + pack(x, y), bytes([2 + y % 2]) + pack(x), b""
     bare = [ec_private_key(pack(d), *fields) for fields in product((b"", PRIME256V1), points)]

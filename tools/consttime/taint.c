@@ -35,6 +35,7 @@ typedef int (*callback)(uint32_t address);
 
 typedef struct {
     cells secret;
+    cells stacked; /* what an interrupt saves: the real registers, but not the stand-ins' own */
     uint64_t executed, limit;
     const operation **code; /* for each halfword of flash: its operations, once translated */
     uint8_t *leaks;         /* for each halfword of flash: what leaked there */
@@ -43,7 +44,7 @@ typedef struct {
     uint32_t flash_size, ram, ram_size;
     uint32_t moved_sp; /* the stack pointer's number, if the last instruction wrote it */
     uint32_t lowest_sp;
-    uint32_t frame_size; /* what an interrupt saves, which is any register */
+    uint32_t frame_size; /* the bytes that an interrupt saves */
     uint32_t unexposed;  /* the stack pointer, until the frame below it is marked; then 0 */
 } tracker;
 
@@ -185,7 +186,7 @@ static void on_instruction(uc_engine *uc, uint64_t address, uint32_t size, void 
         t->unexposed = sp;
         t->moved_sp = 0;
     }
-    if (t->unexposed != 0 && (t->secret.core | t->secret.vector) != 0) {
+    if (t->unexposed != 0 && any_secret(t, t->stacked)) {
         expose(t);
     }
     if (++t->executed > t->limit || pc >= t->flash_size ||

@@ -2,6 +2,8 @@
 """Run a scenario on an emulated core, and follow its secrets with taint.c."""
 
 import ctypes
+import functools
+import operator
 import re
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
@@ -29,6 +31,7 @@ class State(ctypes.Structure):
 
     _fields_ = (
         *((field, ctypes.c_uint64) for field in ("core", "vector")),
+        ("stacked", ctypes.c_uint64 * 2),
         *((field, ctypes.c_uint64) for field in ("executed", "limit")),
         *((field, ctypes.c_void_p) for field in ("code", "leaks", "shadow")),
         *((field, Callback) for field in ("translate", "call")),
@@ -82,6 +85,7 @@ class Tracker(Emulator):
             if (stem := name.split(".")[0].removesuffix("_apart")) in actions
         }
         self.program = Program(image, self._actions)
+        stacked = functools.reduce(operator.or_, self.registers.values()) if frame_size else 0
         self._state = State(
             code=ctypes.addressof(self.program.code),
             leaks=ctypes.addressof(self._leaks),
@@ -91,6 +95,7 @@ class Tracker(Emulator):
             flash_size=FLASH_SIZE,
             ram=RAM,
             ram_size=RAM_SIZE,
+            stacked=(stacked & MASK64, stacked >> 64),
             frame_size=frame_size,
         )
         self.attach(Path(__file__).with_name("taint.c"), self._state)

@@ -10,7 +10,7 @@ DIST_NAME = p256-$(DIST_VERSION)
 
 DIST_FILES = $(LIBRARY_FILES) $(wildcard extras/*.[ch] verifier/*.[ch] ports/*/* psa/*) \
     CMakeLists.txt tools/package/install.cmake tools/package/p256.pc.in \
-    LICENSE README.md SECURITY.md
+    LICENSE README.md CHANGELOG.md SECURITY.md
 DIST_PROGRAMS := $(wildcard examples/*.c examples/arduino/*/*.ino tests/harness/harness.h tests/harness/port.h \
     $(foreach folder,examples/* on-target-benchmark, \
         $(addprefix $(folder)/,Makefile *.[ch] *.ld *.md *.py)))
