@@ -14,7 +14,7 @@ extern const uint8_t slot[], slot_end[];
 
 /* What the two checks gave. Volatile, so that each use is a step of its own. */
 struct checks {
-    volatile uint32_t verdict;
+    volatile int32_t verdict;
     volatile size_t vectors[2];
 };
 
@@ -30,7 +30,7 @@ static __attribute__((noinline)) void check(struct checks *checks, unsigned run)
     const size_t size = (uintptr_t)slot_end - (uintptr_t)slot;
     const int status = image_verify(slot, size, boot_key, &checks->vectors[run]);
 
-    checks->verdict = checks->verdict | (uint32_t)status;
+    checks->verdict = checks->verdict | status;
 }
 
 static __attribute__((noinline)) int passed(const struct checks *checks)

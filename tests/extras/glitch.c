@@ -15,6 +15,8 @@ enum { NO_RUN = 2, THE_STATUS = 1000, PAINT = 0xa5 };
 /* In this run of the two, flip this bit of the output, or else the status. */
 static unsigned spoiled_run, spoiled_bit, runs_made;
 
+static uint8_t output[65];
+
 static void spoil(unsigned run, unsigned bit)
 {
     spoiled_run = run;
@@ -24,6 +26,7 @@ static void spoil(unsigned run, unsigned bit)
 
 static int spoiled(int status, uint8_t *out)
 {
+    CHECK(out != output); /* a faulty result would stay there after a crash */
     if (runs_made++ != spoiled_run || spoiled_run == NO_RUN) {
         return status;
     }
@@ -41,14 +44,14 @@ static uint8_t no_output[64];
 #define p256_ecdsa_sign_deterministic(out, ...) \
     spoiled(p256_ecdsa_sign_deterministic(out, __VA_ARGS__), out)
 #include "extras/p256-checked.c" /* NOLINT(bugprone-suspicious-include) */
+#undef p256_ecdsa_verify
 #undef p256_ecdh_shared_secret
+#undef p256_ecdsa_sign_deterministic
 
 #define PRIV (deterministic[0].priv.bytes)
 #define HASH (deterministic[0].hash.bytes)
 #define SIG (deterministic[0].sig.bytes)
 #define PEER (pubkeys[0].pub.bytes)
-
-static uint8_t output[65];
 
 static uint8_t *fresh_output(const uint8_t *start, size_t size)
 {
@@ -62,12 +65,6 @@ static int output_is_zero(size_t size)
     return bytes_are(output, 0, size) && output[size] == PAINT;
 }
 
-/* Whether a result is one that no caller can take for a success, of either convention. */
-static int is_refusal(int32_t verdict)
-{
-    return verdict < 0;
-}
-
 static void verification_needs_both_runs(void)
 {
     uint8_t pub[64];
@@ -77,12 +74,39 @@ static void verification_needs_both_runs(void)
     CHECK(p256_ecdsa_verify_checked(SIG, pub, HASH, 32) == 0x3ca5965a && runs_made == 2);
     for (unsigned run = 0; test_case(run) <= NO_RUN; run++) {
         spoil(run, THE_STATUS);
-        CHECK(is_refusal(p256_ecdsa_verify_checked(SIG, pub, HASH, 31)));
+        CHECK(p256_ecdsa_verify_checked(SIG, pub, HASH, 31) < 0);
         spoil(run, THE_STATUS);
-        CHECK(is_refusal(p256_ecdsa_verify_checked(SIG, bad_pubkeys[0].pub.bytes, HASH, 32)));
+        CHECK(p256_ecdsa_verify_checked(SIG, bad_pubkeys[0].pub.bytes, HASH, 32) < 0);
         spoil(run, THE_STATUS);
-        CHECK(run == NO_RUN || is_refusal(p256_ecdsa_verify_checked(SIG, pub, HASH, 32)));
+        CHECK(run == NO_RUN || p256_ecdsa_verify_checked(SIG, pub, HASH, 32) < 0);
     }
+}
+
+/* (Qx, Qx) is a valid signature of any digest that is 0 modulo n. */
+static void a_digest_of_zero_is_refused(void)
+{
+    uint8_t pub[64], forged[64], zero[33] = {0}, n[32];
+    const struct {
+        const uint8_t *bytes;
+        size_t len;
+    } digests[] = {{NULL, 0}, {zero, 1}, {zero, 32}, {zero, 33}, {n, 32}};
+
+    zero[32] = 1; /* ECDSA reads only the first 32 bytes */
+    p256_limbs_store(n, modulus_n.limbs);
+    CHECK(p256_public_from_private(pub, PRIV) == P256_SUCCESS);
+    bytes_copy(forged, pub, 32);
+    bytes_copy(forged + 32, pub, 32);
+    spoil(NO_RUN, 0);
+    for (unsigned i = 0; test_case(i) < sizeof digests / sizeof *digests; i++) {
+        CHECK(p256_ecdsa_verify(forged, pub, digests[i].bytes, digests[i].len) == P256_SUCCESS);
+        CHECK(p256_ecdsa_verify_checked(forged, pub, digests[i].bytes, digests[i].len) < 0);
+    }
+    /* Their neighbours, 1 and n - 1, are digests like any other. */
+    n[31]--;
+    CHECK(p256_ecdsa_sign_deterministic(output, PRIV, zero + 1, 32) == P256_SUCCESS);
+    CHECK(p256_ecdsa_verify_checked(output, pub, zero + 1, 32) == P256_VERIFIED);
+    CHECK(p256_ecdsa_sign_deterministic(output, PRIV, n, 32) == P256_SUCCESS);
+    CHECK(p256_ecdsa_verify_checked(output, pub, n, 32) == P256_VERIFIED);
 }
 
 static void with_no_fault_the_results_are_the_plain_ones_in_place_too(void)
@@ -153,6 +177,7 @@ static void any_difference_between_the_runs_is_a_fault(void)
 int main(void)
 {
     RUN(verification_needs_both_runs);
+    RUN(a_digest_of_zero_is_refused);
     RUN(with_no_fault_the_results_are_the_plain_ones_in_place_too);
     RUN(no_length_is_cut_short);
     RUN(a_bad_key_keeps_its_status);

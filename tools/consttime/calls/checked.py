@@ -26,15 +26,15 @@ VERIFY, VERIFIED = "p256_ecdsa_verify_checked", 0x3CA5965A
 
 
 def scenarios() -> Iterator[Scenario]:
-    """The verdicts are those of two runs, and of their comparison unless the outputs are zeros."""
+    """The verdicts are those of two runs, and of two comparisons unless the outputs are zeros."""
     peer, off_curve = Buffer(pack(*p256.public_key(PEER))), Buffer(pack(1, 1))
     both = in_place(KEY, pack(p256.public_key(D * PEER % N)[0]))
-    yield one("checked ECDH", ECDH, both, both, peer, verdicts=3, aligned=True)
+    yield one("checked ECDH", ECDH, both, both, peer, verdicts=4, aligned=True)
     arguments = zeros(32), KEY, off_curve
     yield one("checked ECDH, bad peer", ECDH, *arguments, status=INVALID_PUBKEY, verdicts=2)
 
     sig = pack(*p256.sign(D, DIGEST.data, next(p256.rfc6979_candidates(D, DIGEST.data))))
-    yield one("checked signing", SIGN, out(sig), KEY, DIGEST, 32, verdicts=7, aligned=True)
+    yield one("checked signing", SIGN, out(sig), KEY, DIGEST, 32, verdicts=8, aligned=True)
     arguments = zeros(64), BAD_KEY, DIGEST
     yield one("checked signing, bad key", SIGN, *arguments, 32, status=INVALID_PRIVKEY, verdicts=2)
 
