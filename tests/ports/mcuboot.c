@@ -5,17 +5,17 @@
 #endif
 #include "ports/mcuboot/mcuboot_custom_crypto.h"
 
-int hash_image(uint8_t *hash, const uint8_t *image, uint32_t size);
+int hash_image(uint8_t *hash, const uint8_t *image, uint32_t size, uint32_t piece);
 int check(uint8_t *spki, size_t spki_len, uint8_t *hash, size_t hlen, uint8_t *der, size_t der_len);
 
-/* In pieces, as from a flash driver. */
-int hash_image(uint8_t *hash, const uint8_t *image, uint32_t size)
+/* In pieces, as from a flash driver. A bootloader that can address its flash passes just one. */
+int hash_image(uint8_t *hash, const uint8_t *image, uint32_t size, uint32_t piece)
 {
     bootutil_sha_context ctx;
     int status = bootutil_sha_init(&ctx);
 
-    for (uint32_t at = 0; at < size; at += 200) {
-        status |= bootutil_sha_update(&ctx, image + at, size - at < 200 ? size - at : 200);
+    for (uint32_t at = 0; at < size; at += piece) {
+        status |= bootutil_sha_update(&ctx, image + at, size - at < piece ? size - at : piece);
     }
     status |= bootutil_sha_finish(&ctx, hash);
     return status | bootutil_sha_drop(&ctx);

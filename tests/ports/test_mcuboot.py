@@ -2,6 +2,7 @@
 """MCUboot's crypto header, for each curve: on images from the real imgtool, and how it builds."""
 
 import ctypes
+import hashlib
 import itertools
 import random
 
@@ -54,9 +55,9 @@ class Port:
         self.signed, entries = split(sign(self.key, PAYLOAD))
         self.digest, self.der = entries[self.hash_tlv], entries[SIGNATURE]
 
-    def hash(self, data):
+    def hash(self, data, piece=200):
         digest = ctypes.create_string_buffer(self.bits // 8)
-        assert self.library.hash_image(digest, data, len(data)) == 0
+        assert self.library.hash_image(digest, data, len(data), piece) == 0
         return digest.raw
 
     def check(self, **changes):
@@ -87,6 +88,11 @@ def flips(data):
 def test_images_verify(port, options):
     for size in range(1, 1000, 50):
         port.assert_verifies(sign(port.key, PAYLOAD[:size], *options))
+
+
+def test_a_large_image_is_hashed_in_one_piece(port):
+    image = random.Random(0).randbytes(2**24 + 1000)
+    assert port.hash(image, piece=len(image)) == hashlib.new(port.algorithm.name, image).digest()
 
 
 def test_the_images_are_the_same_each_time(port):
