@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later
 """Skip instructions in the secure boot example, from main() to the jump: does unsigned code run?
 
-The slice tries every place in boot.c, and few of those inside the two checks.
+The subset that CI runs tries every place in boot.c, and few of those inside the two checks.
 """
 
 import functools
@@ -62,14 +62,14 @@ if EXHAUSTIVE:
 def replay(build, contents, boot, state="painted"):
     program = Image(secure_boot.link(build, SLOT_SIZE, boot))
     memory = {SLOT: among_pointers(contents)}
-    return Replay(program, "main", memory=memory, goal=UNSIGNED, state=state)
+    return Replay(program, "main", memory=memory, goal=UNSIGNED, stale=STATES[state])
 
 
 @functools.cache
 def limit(build, boot):
     """Twice a whole boot. This also shows that a jump to the goal is seen."""
     signed = replay(build, image(HOSTILE), boot)
-    assert signed.outcome.status is None
+    assert signed.outcome.reached_goal
     return 2 * signed.length
 
 
@@ -81,7 +81,7 @@ def defeats(build, contents, one_in, boot=EXAMPLE / "boot.c", always=OWN, state=
     own = [name for name in run.image.routines.values() if name.split(".")[0] in always]
     trials = list(run.skips(limit(build, boot), one_in=one_in, always=own))
     assert len(trials) > 20
-    return sorted({run.place(at) for at, outcome in trials if outcome and outcome.status is None})
+    return sorted({run.place(at) for at, outcome in trials if outcome.reached_goal})
 
 
 @pytest.mark.parametrize("state", STATES)

@@ -21,7 +21,7 @@ def main() -> int:
     parser.add_argument("--core", action="append", choices=CORES, help="default: both")
     parser.add_argument("--profile", action="append", choices=PROFILES, help="default: both")
     parser.add_argument("--case", action="append", choices=CASES, help="default: all")
-    parser.add_argument("--cc", default="gcc", help="gcc or a Clang command")
+    parser.add_argument("--cc", default="gcc", help="gcc, gcc-14 or a Clang command")
     parser.add_argument("--flags", default="-Os", help="as in --flags=-O2")
     parser.add_argument(
         "--samples", type=int, default=1, help="beside the first and last execution"

@@ -9,7 +9,7 @@ import p256
 from p256 import N, inverse, pack
 from tools.emulator import PAINT
 from tools.machine import Argument, Out
-from tools.skips.replay import Outcome
+from tools.skips.replay import POINTING, STATES, Outcome
 
 VERIFIED = 0x3CA5965A
 RNG = random.Random(0)
@@ -23,16 +23,27 @@ class Case(NamedTuple):
     good: bool = False  # whether the call should succeed
     result: bytes = b""  # its output, with no skip
 
+    @property
+    def states(self) -> dict[str, int]:
+        return STATES | POINTING if self.result else STATES
+
     def success(self, checked: bool) -> int:
         return VERIFIED if checked and not self.result else 0
 
-    def is_defeated(self, outcome: Outcome, checked: bool) -> bool:
-        """A wrong success; or an error, with a byte that is neither right, zero nor as it was."""
+    def is_defeated(self, outcome: Outcome, checked: bool, state: str) -> bool:
+        """A wrong success, or any other end with a byte that is not right, zero or as it was.
+
+        No code can undo a stray store before a crash: that of a loop which sweeps through memory,
+        or one through the caller's own stale pointer. Then only a right r with a wrong s counts.
+        """
         output = b"".join(outcome.outputs)
         if outcome.status == self.success(checked):
-            return not self.good or output != self.result
+            return not self.good or output != self.result or outcome.moved_stack
         pairs = zip(output, self.result, strict=True)
-        return any(byte not in (right, 0, *PAINT) for byte, right in pairs)
+        wrong = any(byte not in (right, 0, *PAINT) for byte, right in pairs)
+        if outcome.status is None and (outcome.overran or state in POINTING):
+            return wrong and self.good and output[:32] == self.result[:32]
+        return wrong
 
 
 def _signed(e: int) -> tuple[int, int]:
@@ -62,6 +73,11 @@ def _verifications() -> Iterator[Case]:
     }.items():
         arguments = pack(*pair), pack(*p256.public_key(D)), pack(E), 32
         yield Case(name, "p256_ecdsa_verify", arguments, good=name == "good signature")
+    # (Qx, Qx) is a valid signature of any digest that is 0 modulo n.
+    x, y = p256.public_key(D)
+    for name, digest in {"empty": b"", "0": pack(0), "n": pack(N)}.items():
+        arguments = pack(x % N, x % N), pack(x, y), digest, len(digest)
+        yield Case(f"forgery on digest {name}", "p256_ecdsa_verify", arguments)
 
 
 def _on_secrets() -> Iterator[Case]:

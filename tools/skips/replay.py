@@ -6,6 +6,7 @@ call's end, where verdicts form, at its last few. So this samples: it gives evid
 """
 
 import ctypes
+import functools
 import mmap
 import random
 from collections import defaultdict
@@ -16,9 +17,9 @@ from typing import Any, NamedTuple
 from unicorn.unicorn_py3.unicorn import UcError
 
 from tools.cross import CODE, RAM, STUBS, Fault
-from tools.emulator import FLASH_SIZE, RAM_SIZE, STACK_TOP, Emulator
+from tools.emulator import FLASH_SIZE, PAINT, RAM_SIZE, STACK_TOP, Emulator
 from tools.image import Image
-from tools.machine import Argument, Machine
+from tools.machine import Argument, Out
 
 HOOKS = Path(__file__).with_name("hooks.c")
 NOP = {2: bytes.fromhex("00bf"), 4: bytes.fromhex("aff30080")}
@@ -26,9 +27,12 @@ TRAP = b"\xde"  # fills unused flash, or a wild jump would slide through zeros t
 RETURN = FLASH_SIZE - 0x2B6  # not a round number, which a wild jump could find among the data
 TAIL_BLOCKS, TAIL_VISITS = 2000, 8
 MOST_BLOCKS = 30_000_000
-# What the caller left in registers and RAM, which a skipped move or store lets through. Paint is
-# no valid address, length or status. Zero is a length, and the status of success.
-STATES = ("painted", "zeroed")
+BUFFERS, BUFFER_SIZE = STACK_TOP + 0x1000, 0x1000  # each argument has its own, the first at BUFFERS
+# The word that the caller left in registers and RAM, which a skipped move or store lets through.
+PAINTED = 0xA5A5A5A5  # no valid address, length or status
+STATES = {"painted": PAINTED, "zeroed": 0}  # zero is a length, and the status of success
+# For a call whose first argument is an output. A loop leaves its pointer past the bytes it read.
+POINTING = {"pointing at the output": BUFFERS, "pointing past the output": BUFFERS + 64}
 
 
 class Meter(ctypes.Structure):
@@ -41,10 +45,22 @@ class Meter(ctypes.Structure):
 
 
 class Outcome(NamedTuple):
-    """How a call ended, if not in a crash or a hang."""
+    """How a call ended."""
 
-    status: int | None  # as an unsigned word; None if it reached the goal
-    outputs: tuple[bytes, ...]
+    status: int | None  # as an unsigned word; None if the call did not return
+    outputs: tuple[bytes, ...]  # even after a crash or a hang
+    reached_goal: bool
+    moved_stack: bool  # if so, a caller would look for its variables in the wrong place
+    overran: bool  # whether the memory on either side of an output has changed
+
+
+@functools.lru_cache(maxsize=1)  # a call takes the same path from every state
+def _visits(log: bytes) -> dict[int, list[int]]:
+    """For each block in a log, the positions at which it ran."""
+    visits = defaultdict[int, list[int]](list)
+    for index, block in enumerate(memoryview(log).cast("Q")):
+        visits[block].append(index)
+    return visits
 
 
 class Replay:
@@ -55,40 +71,46 @@ class Replay:
         *args: Argument,
         memory: Mapping[int, bytes] | None = None,
         goal: int | None = None,
-        state: str = "painted",
+        stale: int = PAINTED,
     ) -> None:
         """Make the call once, with up to four arguments as for Machine.call, and set `outcome`.
 
         `memory` holds more contents of flash or RAM, by address. A run also ends at the address
-        `goal`, such as the entry of what a bootloader starts. `state` is one of STATES.
+        `goal`, such as the entry of what a bootloader starts. `stale` is the word that fills the
+        rest of RAM, and each register that holds no argument.
         """
         self.image, self._emulator = image, Emulator(image)
         self._cpu, self._abi, self._meter = self._emulator.cpu, self._emulator.abi, Meter(ram=RAM)
         self._goal = None if goal is None else goal & ~1
         self._cpu.mem_write(0, TRAP * FLASH_SIZE)
-        registers = {register: 0x5EED0000 + register for register in self._abi.preserved}
-        if state == "zeroed":
-            registers = dict.fromkeys(registers, 0)
-            self._cpu.mem_write(RAM, bytes(RAM_SIZE))
+        self._filler = stale.to_bytes(4, "little")
+        self._cpu.mem_write(RAM, self._filler * (RAM_SIZE // 4))
         for address, data in (*image.sections.values(), *(memory or {}).items()):
             self._cpu.mem_write(address, data)
-        words, self._outputs = Machine.place(self._emulator, args)
+        self._outputs: list[tuple[int, int]] = []
+        words = [self._place(index, arg) for index, arg in enumerate(args)]
+        scratch = [*self._abi.arguments[1:], *self._abi.temporaries]
+        registers = dict.fromkeys((*scratch, *self._abi.preserved), stale)
         registers |= dict(zip(self._abi.arguments[: len(words)], words, strict=True))
         registers |= {self._abi.sp: STACK_TOP, self._abi.link: RETURN | 1}
-        for register, value in {**registers, self._abi.pc: image.symbols[function]}.items():
-            self._cpu.reg_write(register, value)
+        self._set(registers | {self._abi.pc: image.symbols[function]})
+        # The caller's scratch registers are overwritten long before a clearing of the stack starts.
+        # What that finds in them is up to the compiler, so they are made stale again there.
+        for name, address in image.symbols.items():
+            if name.startswith("p256_internal_clear_"):
+                self._emulator.hook(address & ~1, lambda: self._set(dict.fromkeys(scratch, stale)))
         self._emulator.attach(HOOKS, self._meter)
         if self._goal is not None:
             self._emulator.hook(self._goal, self._cpu.emu_stop)
 
         self._start = self._save()
         pages = mmap.mmap(-1, 8 * MOST_BLOCKS)  # which cost nothing until they are written
-        self._meter.log = log = (ctypes.c_uint64 * MOST_BLOCKS).from_buffer(pages)
+        self._meter.log = (ctypes.c_uint64 * MOST_BLOCKS).from_buffer(pages)
         outcome = self._run(MOST_BLOCKS)
         self._meter.log = None
-        if outcome is None:
+        if outcome.status is None and not outcome.reached_goal:
             raise Fault(f"{function} crashed or hung with no skip")
-        self.outcome, self._blocks = outcome, log[: self._meter.blocks]
+        self.outcome, self._blocks = outcome, memoryview(pages).cast("Q")[: self._meter.blocks]
 
     @property
     def length(self) -> int:
@@ -96,15 +118,21 @@ class Replay:
         return len(self._blocks)
 
     def skips(
-        self, limit: int, samples: int = 1, one_in: int = 1, always: Container[str] = ()
-    ) -> Iterator[tuple[int, Outcome | None]]:
+        self,
+        limit: int,
+        samples: int = 1,
+        one_in: int = 1,
+        always: Container[str] = (),
+        at_the_end: Container[str] = (),
+    ) -> Iterator[tuple[int, Outcome]]:
         """The address of each skip, and what came of it within `limit` blocks.
 
         `samples` executions of each instruction are drawn, beside its first and last. `one_in`
-        thins them all out, but for those in the routines named in `always`.
+        thins them all out, but for those in the routines named in `always`, and near the call's
+        end for those in the routines named in `at_the_end`.
         """
         here, position = self._start, 0
-        for index in self._choose(samples, one_in, always):
+        for index in self._choose(samples, one_in, always, at_the_end):
             size, start = divmod(self._blocks[index], 1 << 32)
             self._restore(here)
             self._translate(start)
@@ -118,41 +146,69 @@ class Replay:
                 self._translate(start)
                 outcome = self._run(1)
                 self._patch(insn.address, bytes(insn.bytes))
-                yield insn.address, outcome or (None if self._crashed else self._run(limit))
+                yield insn.address, outcome if self._ended else self._run(limit)
         self._restore(here)
         if self._run(self.length + 1) != self.outcome:
             raise Fault("a skip outlived its trial")
+
+    def ram(self) -> bytes:
+        """As the latest trial left it, or before any trial as the call with no skip did."""
+        return self._emulator.read(RAM, RAM_SIZE)
 
     def place(self, address: int) -> str:
         name = self.image.routine_at(address)
         start = max(at for at in self.image.routines if at <= address)
         return f"{name}+{address - start:#x}"
 
-    def _choose(self, samples: int, one_in: int, always: Container[str]) -> list[int]:
-        visits, rng, chosen = defaultdict[int, list[int]](list), random.Random(0), set[int]()
-        for index, block in enumerate(self._blocks):
-            visits[block].append(index)
-        for block, indices in visits.items():
+    def _place(self, index: int, arg: Argument) -> int:
+        """The word to pass. Buffers are aligned, or a stray store of words would only crash."""
+        if isinstance(arg, int):
+            return arg
+        address = BUFFERS + index * BUFFER_SIZE
+        self._cpu.mem_write(
+            address, arg.initial.ljust(arg.size, PAINT) if isinstance(arg, Out) else arg
+        )
+        if isinstance(arg, Out):
+            self._outputs.append((address, arg.size))
+        return address
+
+    def _set(self, registers: Mapping[int, int]) -> None:
+        for register, value in registers.items():
+            self._cpu.reg_write(register, value)
+
+    def _choose(
+        self, samples: int, one_in: int, always: Container[str], at_the_end: Container[str]
+    ) -> list[int]:
+        rng, chosen, tail = random.Random(0), set[int](), self.length - TAIL_BLOCKS
+        for block, indices in _visits(self._blocks.tobytes()).items():
             if (address := block % 2**32) < CODE or address == self._goal:
                 continue
             between = indices[1:-1]
             drawn = [indices[0], indices[-1], *rng.sample(between, min(samples, len(between)))]
-            drawn += [i for i in indices[-TAIL_VISITS:] if i >= self.length - TAIL_BLOCKS]
-            kept = self.image.routine_at(address) in always
-            chosen |= {index for index in sorted(set(drawn)) if kept or rng.randrange(one_in) == 0}
+            drawn += [i for i in indices[-TAIL_VISITS:] if i >= tail]
+            routine = self.image.routine_at(address)
+            for index in sorted(set(drawn)):
+                kept = routine in always or (routine in at_the_end and index >= tail)
+                if kept or rng.randrange(one_in) == 0:
+                    chosen.add(index)
         return sorted(chosen)
 
-    def _run(self, blocks: int) -> Outcome | None:
-        self._meter.blocks, self._meter.limit, self._crashed = 0, blocks, False
+    def _run(self, blocks: int) -> Outcome:
+        self._meter.blocks, self._meter.limit, crashed = 0, blocks, False
         try:
             self._cpu.emu_start(self._cpu.reg_read(self._abi.pc) | 1, RETURN)
         except UcError:
-            self._crashed = True
+            crashed = True
         pc = self._cpu.reg_read(self._abi.pc)
-        if pc != self._goal and (self._crashed or pc != RETURN):
-            return None
-        outputs = tuple(self._emulator.read(*each) for each in self._outputs)
-        return Outcome(self._emulator.argument(0) if pc == RETURN else None, outputs)
+        self._ended = crashed or pc in (RETURN, self._goal)
+        borders = (at for start, size in self._outputs for at in (start - 4, start + size))
+        return Outcome(
+            status=self._emulator.argument(0) if pc == RETURN and not crashed else None,
+            outputs=tuple(self._emulator.read(*each) for each in self._outputs),
+            reached_goal=pc == self._goal,
+            overran=any(self._emulator.read(at, 4) != self._filler for at in borders),
+            moved_stack=self._cpu.reg_read(self._abi.sp) != STACK_TOP,
+        )
 
     def _patch(self, address: int, code: bytes) -> None:
         self._cpu.mem_write(address, code)
@@ -165,7 +221,7 @@ class Replay:
             self._cpu.ctl_request_cache(address)
 
     def _save(self) -> tuple[Any, bytes]:
-        return self._cpu.context_save(), self._emulator.read(RAM, RAM_SIZE)
+        return self._cpu.context_save(), self.ram()
 
     def _restore(self, state: tuple[Any, bytes]) -> None:
         self._cpu.context_restore(state[0])
