@@ -20,7 +20,6 @@ from tools.skips.replay import POINTING, STATES, Replay
 
 SUBSET = (
     "wrong digest",
-    "zero digest",
     "r = s = 0",
     "forgery on digest 0",
     "ECDH",
