@@ -1103,7 +1103,7 @@ P256_APART(static, int, check_scalar, (const uint8_t bytes[32]))
     const uint32_t valid = p256_internal_declassify(below & p256_limbs_nonzero(k));
 
     wipe_own_array(k, sizeof k);
-    return valid ? P256_SUCCESS : P256_INVALID_PRIVKEY;
+    return ((int)valid - 1) & P256_INVALID_PRIVKEY; /* less code than a branch */
 }
 
 /*
@@ -1121,8 +1121,7 @@ P256_APART(static, int, draw, (uint8_t scalar[32]))
             return P256_SUCCESS;
         }
     }
-    p256_internal_wipe(scalar, 32);
-    return P256_RANDOM_FAILED;
+    return p256_internal_zero_on_error(P256_RANDOM_FAILED, scalar, 32);
 }
 
 /* out = X1 || Y1 */
@@ -1151,16 +1150,20 @@ P256_APART(static, int, derive_secret,
            (uint8_t secret[32], const uint8_t priv[32], const uint8_t pub[64]))
 {
     uint32_t w[P256_POINT_BYTES / 4];
-    int status = P256_SUCCESS;
+    int status;
 
     if (!p256_internal_point_load(w, pub)) {
-        status = check_scalar(priv) == P256_SUCCESS ? P256_INVALID_PUBKEY : P256_INVALID_PRIVKEY;
-    } else if (check_scalar(priv) != P256_SUCCESS) {
-        status = P256_INVALID_PRIVKEY;
+        status = check_scalar(priv); /* a bad private key is reported first */
+        if (status == P256_SUCCESS) {
+            status = P256_INVALID_PUBKEY;
+        }
     } else {
-        p256_limbs_load(w + SCALAR, priv, 32);
-        p256_internal_multiply_point(w);
-        p256_limbs_store(secret, w + X1);
+        status = check_scalar(priv);
+        if (status == P256_SUCCESS) {
+            p256_limbs_load(w + SCALAR, priv, 32);
+            p256_internal_multiply_point(w);
+            p256_limbs_store(secret, w + X1);
+        }
     }
     wipe_own_array(w, sizeof w);
     return p256_internal_zero_on_error(status, secret, 32);
@@ -1333,11 +1336,15 @@ __asm__(
      * A routine has a section, so that the linker can drop it. None reads its own code, so the
      * flags are "ax" and SHF_ARM_PURECODE, which keeps execute-only programs so.
      */
-    ".macro p256_begin name                  \n"
+    ".macro p256_section name                \n"
     "   .pushsection .text.\\name, \"0x20000006\", %progbits \n"
     "   .syntax unified                      \n"
     P256_ASM_CPU
     "   .balign 4                            \n"
+    ".endm                                   \n"
+
+    ".macro p256_begin name                  \n"
+    "   p256_section \\name                  \n"
     "   arm_label \\name                     \n"
     P256_ASM_LANDING
     ".endm                                   \n"
@@ -1416,45 +1423,54 @@ __asm__(
     "   .endr                                \n"
     ".endm                                   \n"
 
-    /* One entry of the clearing: r1 = the words to clear, by steps that ARMv6-M has. */
+    /* One entry of the clearing: r1 = the words to clear, in steps that ARMv6-M has. */
     ".macro arm_clearing name, bytes         \n"
     "   arm_label \\name                     \n"
     P256_ASM_LANDING
     "   movs    r1, #\\bytes / 4 % 255       \n"
+    "   movs    r1, #\\bytes / 4 % 255       \n"
     "   .rept   \\bytes / 4 / 255            \n"
     "   adds    r1, #255                     \n"
     "   .endr                                \n"
+    "   .set    .Lp256_entries, .Lp256_entries - 1 \n"
+    "   .if     .Lp256_entries               \n" /* the last entry runs into the loop */
     "   b       .Lp256_clear                 \n"
+    "   .endif                               \n"
     "   .cfi_endproc                         \n"
     "   .size   \\name, . - \\name           \n"
     ".endm                                   \n"
 );
 
+#define P256_COUNT_CLEARING(name, arrays) " + 1"
 #define P256_CLEARING_ON_ARM(name, arrays) \
     ".set .Lp256_bytes, " P256_ASM_NUMBER(P256_DEPTH(arrays)) "\n arm_clearing " #name ", .Lp256_bytes\n"
 
 /*
  * Zero the scratch registers, and then r1 words of stack. The registers come first, so that an
- * interrupt from then on saves no secret. Every store is a push, so a stack limit sees each one,
- * and no skipped instruction can aim them at the caller's memory.
+ * interrupt from then on saves no secret. Every store is a push, so a stack limit sees each one.
+ *
+ * No skipped instruction may aim the zeros at the caller's memory, or return with sp moved, which
+ * would resume some other frame. So the count is set twice, and sp is saved and restored twice.
  */
 __asm__(
-    "p256_begin p256_internal_push_zeros     \n"
+    "p256_section p256_internal_push_zeros   \n"
+    ".set .Lp256_entries, 0" P256_EACH_CLEARING(P256_COUNT_CLEARING) "\n"
+    P256_EACH_CLEARING(P256_CLEARING_ON_ARM)
+    "arm_label p256_internal_push_zeros      \n"
     ".Lp256_clear:                           \n"
-    "   mov     r12, sp                      \n" /* only a debugger reads this */
+    "   mov     r12, sp                      \n"
+    "   mov     r12, sp                      \n"
     "   .cfi_def_cfa_register r12            \n"
     "   subs    r3, r1, r1                   \n" /* 0, and all four flags */
-    "   lsls    r2, r1, #2                   \n"
+    "   movs    r2, #0                       \n"
     P256_ASM_CLEAR_VECTORS
     "1: push    {r3}                         \n"
     "   subs    r1, #1                       \n"
     "   bne     1b                           \n"
-    "   add     sp, r2                       \n"
+    "   mov     sp, r12                      \n"
+    "   mov     sp, r12                      \n"
     "   bx      lr                           \n" /* with status still in r0 */
-    "   .cfi_endproc                         \n"
-    "   .size   p256_internal_push_zeros, . - p256_internal_push_zeros \n"
-    P256_EACH_CLEARING(P256_CLEARING_ON_ARM)
-    ".popsection                             \n"
+    "p256_end p256_internal_push_zeros       \n"
 );
 
 #endif /* P256_LANGUAGE_ARM */
@@ -2188,6 +2204,7 @@ __asm__(
 #define P256_CLEARING_ON_RV32(name, arrays)                                 \
     "p256_begin " #name ", p256_internal_push_zeros                     \n" \
     "   li      a1, (" P256_ASM_NUMBER(P256_DEPTH(arrays)) " + 15) / 16 * 16 \n" \
+    "   li      a1, (" P256_ASM_NUMBER(P256_DEPTH(arrays)) " + 15) / 16 * 16 \n" \
     "   j       .Lp256_clear                                            \n" \
     "p256_end " #name "                                                 \n"
 
@@ -2196,18 +2213,22 @@ __asm__(
     "p256_begin p256_internal_push_zeros      \n"
     ".Lp256_clear:                            \n"
     "   rv_zero a4, a5, a6, a7, t0, t1, t2, t3, t4, t5, t6 \n"
-    "   mv      a3, sp                        \n" /* only a debugger reads this */
+    "   mv      a3, sp                        \n"
+    "   mv      a3, sp                        \n"
     "   .if     .Lp256_cfi                    \n"
     "   .cfi_def_cfa_register a3              \n"
     "   .endif                                \n"
-    "   mv      a2, a1                        \n"
-    "1: addi    sp, sp, -16                   \n"
+    "   addi    a2, a3, -16                   \n"
+    "   addi    a2, a3, -16                   \n"
+    "1: mv      sp, a2                        \n"
     "   .irp    at, 12, 8, 4, 0               \n"
-    "   sw      a4, \\at(sp)                  \n"
+    "   sw      a4, \\at(a2)                  \n" /* not by sp, which a skip leaves too high */
     "   .endr                                 \n"
+    "   addi    a2, a2, -16                   \n"
     "   addi    a1, a1, -16                   \n"
     "   bnez    a1, 1b                        \n"
-    "   add     sp, sp, a2                    \n"
+    "   mv      sp, a3                        \n"
+    "   mv      sp, a3                        \n"
     "   ret                                   \n" /* with status still in a0 */
     "p256_end p256_internal_push_zeros        \n"
     P256_EACH_CLEARING(P256_CLEARING_ON_RV32)

@@ -395,12 +395,16 @@ int p256_pem_decode(uint8_t *der, size_t der_size, size_t *der_len, const char *
 /*
  * As p256_ecdsa_verify, but returns P256_VERIFIED for a good signature, and a
  * negative value for anything else. Compare the result with P256_VERIFIED, and do
- * so twice: one test is itself one instruction to skip.
+ * so twice: one test is itself one instruction to skip. A digest that is 0 modulo
+ * n, such as an empty one, is refused, because anyone can sign it.
  */
 int32_t p256_ecdsa_verify_checked(const uint8_t sig[64], const uint8_t pub[64], const uint8_t *hash,
                                   size_t hlen);
 
-/* As the functions without _checked, but return P256_FAULT_DETECTED if the runs differ. */
+/*
+ * As the functions without _checked, but return P256_FAULT_DETECTED if the runs
+ * differ. The output is written only after the runs agree.
+ */
 int p256_ecdh_shared_secret_checked(uint8_t secret[32], const uint8_t priv[32],
                                     const uint8_t pub[64]);
 int p256_ecdsa_sign_deterministic_checked(uint8_t sig[64], const uint8_t priv[32],

@@ -97,7 +97,7 @@ FAULTS = {
     "stack left uncleared": (M4, "p256_internal_clear_ecdh", CORE,
         "1: push    {r3} ", "1: push {r1}", "not cleared"),
     "store below the stack pointer": (M4, "p256_internal_clear_check", CORE,
-        "add     sp, r2", "str r3, [sp, #-4]; add sp, r2", "writ"),
+        "1: push    {r3} ", "1: str r3, [sp, #-8]; push {r3}", "writ"),
 }
 # fmt: on
 

@@ -58,7 +58,7 @@ JOBS = (
     _extras("read private key files", "reading private keys"),
     _extras("decode PEM", "decoding PEM"),
     _extras("compute on points, as in a PAKE", "group operations"),
-    _extras("verify despite one glitch", "checked verification"),
+    _extras("verify twice, against a glitch", "checked verification"),
 )
 
 
