@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /*
- * MCUboot's hash and ECDSA, for MCUBOOT_USE_CUSTOM_CRYPTO, on the standalone
- * verifier. README.md lists the files to build. Each int result is 0 on success.
+ * MCUboot's hash and ECDSA, on the standalone verifier. MCUboot's main branch takes this header
+ * with MCUBOOT_USE_CUSTOM_CRYPTO, and its releases reach it through the headers in releases/.
+ * README.md lists the files to build. Each int result is 0 on success.
  */
 #ifndef P256_MCUBOOT_CUSTOM_CRYPTO_H
 #define P256_MCUBOOT_CUSTOM_CRYPTO_H
@@ -13,7 +14,15 @@
 #error "define either MCUBOOT_SIGN_EC256 or MCUBOOT_SIGN_EC384 before including this header"
 #elif defined(MCUBOOT_SHA512)
 #error "MCUBOOT_SHA512 is not supported: P-256 goes with SHA-256, and P-384 with SHA-384"
-#elif defined(MCUBOOT_SIGN_EC256)
+#elif defined(MCUBOOT_SIGN_RSA) || defined(MCUBOOT_SIGN_ED25519) || defined(MCUBOOT_SIGN_PURE)
+#error "RSA and Ed25519 signatures are not supported, and neither is MCUBOOT_SIGN_PURE"
+#elif defined(MCUBOOT_BUILTIN_KEY) || defined(MCUBOOT_KEY_IMPORT_BYPASS_ASN)
+#error "MCUBOOT_BUILTIN_KEY and MCUBOOT_KEY_IMPORT_BYPASS_ASN are not supported: keys must be DER"
+#elif defined(MCUBOOT_ENC_IMAGES) && defined(MCUBOOT_USE_CUSTOM_CRYPTO)
+#error "MCUBOOT_ENC_IMAGES is not supported with MCUBOOT_USE_CUSTOM_CRYPTO: use releases/ instead"
+#endif
+
+#if defined(MCUBOOT_SIGN_EC256)
 #define P256_MCUBOOT_WIDTH 32 /* the bytes of a coordinate, and of a digest */
 #define P256_MCUBOOT_SHA(step) p256_sha256_##step
 #define P256_MCUBOOT_READ_KEY p256_pubkey_from_spki_small
