@@ -17,6 +17,8 @@
     defined(MCUBOOT_ENCRYPT_X25519) || defined(MCUBOOT_HMAC_SHA512) || \
     (defined(MCUBOOT_ENC_IMAGES) && !defined(MCUBOOT_ENCRYPT_EC256))
 #error "this kind of encryption is not supported: use MCUBOOT_ENCRYPT_EC256, with HMAC-SHA-256"
+#elif defined(MCUBOOT_ENC_IMAGES) && defined(MCUBOOT_SIGN_EC384)
+#error "encryption is not supported with MCUBOOT_SIGN_EC384: imgtool cannot make such an image"
 #endif
 
 #include "../../../mcuboot_custom_crypto.h"
@@ -28,7 +30,7 @@
 #define EXPECTED_HASH_TLV IMAGE_TLV_SHA256
 #endif
 
-/* The key derivation of encrypted images uses these, whichever curve signs the image. */
+/* The key derivation of encrypted images uses these. */
 #define BOOTUTIL_CRYPTO_SHA256_BLOCK_SIZE 64
 #define BOOTUTIL_CRYPTO_SHA256_DIGEST_SIZE 32
 
