@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 OR GPL-2.0-or-later */
 /*
- * MCUboot's hash and ECDSA, on the standalone verifier. MCUboot's main branch takes this header
- * with MCUBOOT_USE_CUSTOM_CRYPTO, and its releases reach it through the headers in releases/.
+ * MCUboot's hash and ECDSA. MCUboot's main branch takes this header with
+ * MCUBOOT_USE_CUSTOM_CRYPTO, and its releases reach it through the headers in releases/.
  * README.md lists the files to build. Each int result is 0 on success.
  */
 #ifndef P256_MCUBOOT_CUSTOM_CRYPTO_H
@@ -27,7 +27,11 @@
 #define P256_MCUBOOT_SHA(step) p256_sha256_##step
 #define P256_MCUBOOT_READ_KEY p256_pubkey_from_spki_small
 #define P256_MCUBOOT_READ_SIGNATURE p256_signature_from_der
+#if defined(MCUBOOT_ENC_IMAGES)
+#define P256_MCUBOOT_VERIFY p256_ecdsa_verify /* shares the arithmetic that ECDH brings in */
+#else
 #define P256_MCUBOOT_VERIFY p256_ecdsa_verify_small
+#endif
 typedef p256_sha256_context bootutil_sha_context;
 #else
 #define P256_MCUBOOT_WIDTH 48

@@ -2,6 +2,7 @@
 """The headers for MCUboot's releases: on images from the real imgtool, and what they refuse."""
 
 import ctypes
+import functools
 import hmac
 
 import pytest
@@ -10,7 +11,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from tests.ports.imgtool_images import seeded_key, sign, split
-from tests.ports.test_mcuboot import CALLER, CURVES, HEADER, INCLUDES, PAYLOAD, Port, flips
+from tests.ports.test_mcuboot import BAD_SIGNATURE, CALLER, HEADER, INCLUDES, PAYLOAD, Port, flips
 from tests.targets.toolchains.test_freestanding import warnings
 from tools import cross, host
 from tools.cores import CORES
@@ -37,6 +38,7 @@ def flags(options):
     return [f"-I{RELEASES}", f"-I{mcuboot_includes(options)}", *INCLUDES]
 
 
+@functools.cache
 def release_port(bits, options):
     """A Port whose functions come through the releases' headers."""
     port = Port(bits)
@@ -47,13 +49,18 @@ def release_port(bits, options):
     return port
 
 
-@pytest.mark.parametrize("bits", CURVES)
-def test_a_good_image_verifies_and_a_changed_one_does_not(bits):
-    port = release_port(bits, f"USE_TINYCRYPT SIGN_EC{bits}")
+@pytest.mark.parametrize(
+    ("bits", "options"),
+    [(256, "USE_TINYCRYPT SIGN_EC256"), (384, "USE_TINYCRYPT SIGN_EC384"), (256, ENCRYPTED)],
+)
+def test_a_good_image_verifies_and_a_bad_one_does_not(bits, options):
+    port = release_port(bits, options)
     constants = (ctypes.c_int * 6).in_dll(port.library, "constants")
     assert list(constants) == [len(port.digest), port.hash_tlv, 64, 32, 32, 32]
     port.assert_verifies(sign(port.key, PAYLOAD))
-    assert port.check(digest=port.hash(port.signed + b"\0")) != 0
+    assert port.check(digest=port.hash(port.signed + b"\0")) == BAD_SIGNATURE
+    assert port.check(spki=None) == BAD_SIGNATURE
+    assert 0 not in {port.check(spki=each) for each in flips(port.spki)}
 
 
 def test_an_encrypted_image_decrypts_and_a_bad_point_is_refused():
