@@ -2,6 +2,7 @@
 """The CMake of the Zephyr module, without Zephyr: Kconfig's values are given as variables."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -9,11 +10,15 @@ import pytest
 from tests.mbedtls.builds import PROBE, Build, symbols
 from tests.mbedtls.probe import call
 from tests.ports.test_mcuboot_releases import ENCRYPTED, USER, mcuboot_includes
+from tools import builds
 from tools.builds import FUNCTIONS
 from tools.cross import ROOT, Fault, shell, workdir
+from tools.image import Image
 from tools.mbedtls.psa import PUBLIC_KEY, Status
 from tools.mbedtls.source import DRIVER
+from tools.stack.bound import Analysis
 
+KCONFIG = (ROOT / "zephyr/Kconfig").read_text()
 DRIVER_ON = "P256 MBEDTLS_PSA_P256M_DRIVER_ENABLED"
 MCUBOOT_ON = "P256_MCUBOOT BOOT_ECDSA_TINYCRYPT"
 STOCK = ("p256-m_driver_entrypoints.c", "p256-m/p256-m.c")
@@ -22,6 +27,7 @@ MCUBOOT = ("boot/bootutil/src/image_ecdsa.c", "ext/tinycrypt/lib/source/ecc.c")
 
 def configure(folder, options, targets=""):
     """Configure a project in which the module comes before `targets`. Returns its sources."""
+    assert all(f"config {name}\n" in KCONFIG for name in re.findall(r"\bP256\w*", options))
     settings = (each.partition("=") for each in options.split())
     (folder / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.20)\nproject(host C)\n"
@@ -153,6 +159,26 @@ def test_a_small_stack_stops_the_build(folder, thread):
     assert ROOT / "p256-m.c" in configure(folder, options + "1536", library(folder, STOCK))
     with pytest.raises(Fault, match=f"CONFIG_{thread}_STACK_SIZE is 1535"):
         configure(folder, options + "1535", library(folder, STOCK))
+
+
+FPU = "-mfloat-abi=hard -mfpu=fpv4-sp-d16"
+
+
+# The last column is for an interrupt, and for the frames of Zephyr and Mbed TLS above ours.
+@pytest.mark.parametrize(
+    ("condition", "core", "flags", "others"),
+    [
+        ("\n", "m0", "-Os", 72 + 400),
+        (" if FPU", "m4", f"-O2 {FPU}", 208 + 400),
+        (" if RISCV", "rv32", "-Os", 128 + 600),
+        (" if REQUIRES_STACK_CANARIES", "m4", f"-Os -D__SSP__ {FPU}", 208 + 600),
+        (" if NO_OPTIMIZATIONS", "m4", f"-O0 {FPU}", 208 + 1000),
+    ],
+)
+def test_the_stack_sizes_cover_the_library(condition, core, flags, others):
+    size = re.search(rf"config P256_STACK_SIZE.*?default (\d+){condition}", KCONFIG, re.DOTALL)
+    analysis = Analysis(Image(builds.Build(core, "fast", "gcc", flags).image(FUNCTIONS)))
+    assert max(analysis.bound(name).size for name in FUNCTIONS) + others <= int(size[1])
 
 
 def test_clang_tidy(original):
