@@ -42,11 +42,15 @@ BUILDS = {
     "tests/targets/boards/interrupts.c": [
         f"{on('m4')} -DSECRET=1 -DPERIOD=100 -DHANDLER={each}" for each in ("SWITCH", "NESTED")
     ],
+    "tests/targets/boards/stack-limit.c": [f"{on('m33')} -DROOM=720"],
     "tests/targets/ports/avr.c": [f"{on('avr')} -isystem /usr/lib/avr/include"],
     "tests/targets/ports/msp430.c": [on("msp430")],
     # These need Mbed TLS's headers, so `make test-mbedtls` runs clang-tidy on them.
     "psa/*": [],
     "tests/mbedtls/*": [],
+    "zephyr/*": [],
+    # This needs an mcuboot_config.h, so `make test-mcuboot` runs clang-tidy on it.
+    "tests/ports/mcuboot-release.c": [],
     "*": [HOST],
 }
 

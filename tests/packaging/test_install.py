@@ -70,6 +70,7 @@ def test_only_public_headers_are_installed_and_no_file_names_a_path(prefix, tmp_
         "ecdsa-verify.h",
         "micro-ecc/uECC.h",
         "mcuboot/mcuboot_custom_crypto.h",
+        *(f"mcuboot/releases/bootutil/crypto/{name}.h" for name in ("ecdh_p256", "ecdsa", "sha")),
     }
     texts = [*prefix.rglob("*.pc"), *prefix.rglob("*.cmake")]
     assert len(texts) == 8

@@ -8,7 +8,8 @@ AUDIT += test-packaging
 DIST_VERSION = $(shell sed -n 's/^.define P256_VERSION_STRING "\(.*\)"/\1/p' p256-m.h)
 DIST_NAME = p256-$(DIST_VERSION)
 
-DIST_FILES = $(LIBRARY_FILES) $(wildcard extras/*.[ch] verifier/*.[ch] ports/*/* psa/*) \
+DIST_FILES = $(LIBRARY_FILES) $(wildcard extras/*.[ch] verifier/*.[ch] ports/*/*.* psa/*) \
+    $(wildcard ports/mcuboot/releases/bootutil/crypto/*.h zephyr/*) \
     CMakeLists.txt tools/package/install.cmake tools/package/p256.pc.in \
     LICENSE README.md CHANGELOG.md SECURITY.md
 DIST_PROGRAMS := $(wildcard examples/*.c examples/arduino/*/*.ino tests/harness/harness.h tests/harness/port.h \

@@ -181,7 +181,13 @@ def extras_hook(functions: Sequence[str]) -> Check:
 
 def skips(tree: Path, build: Build) -> None:
     """Code that only repeats a step changes no answer until an instruction is skipped."""
-    for case in ("r = s = 0", "forgery on digest 0", "ECDH, off the curve", "ECDH", "signing, bad key"):
+    for case in (
+        "r = s = 0",
+        "forgery on digest 0",
+        "ECDH, off the curve",
+        "ECDH",
+        "signing, bad key",
+    ):
         variant = Build("m4", build.profile, root=tree)
         for place in campaign.run(variant, CASES[case], one_in=1000).defeats:
             raise Fault(f"{case}: defeated by a skip at {place}")

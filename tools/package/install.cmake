@@ -42,6 +42,9 @@ p256_install(p256-micro-ecc p256/micro-ecc "P-256 with the interface of micro-ec
   ports/micro-ecc/uECC.h)
 p256_install(p256-mcuboot p256/mcuboot "Hashing and verification for MCUboot"
   ports/mcuboot/mcuboot_custom_crypto.h)
+if(TARGET p256-mcuboot)
+  install(DIRECTORY ports/mcuboot/releases DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/p256/mcuboot")
+endif()
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/p256")
 install(EXPORT p256 NAMESPACE p256:: FILE p256Config.cmake DESTINATION "${package_folder}")
