@@ -8,9 +8,12 @@
 #include "p256-bytes.h"
 #include "p256-extras.h"
 
-/* ---- Points: each function works in a workspace w, which its caller must wipe ---- */
+/* ---- Points ---- */
 
-/* out = k point, for k in [1, n-1]. Returns P256_SUCCESS or P256_INVALID_PUBKEY. */
+/*
+ * out = k point, for k in [1, n-1]. Returns P256_SUCCESS or P256_INVALID_PUBKEY. The caller must
+ * wipe the workspace w.
+ */
 P256_APART(static, int, point_product,
            (uint8_t out[64], const uint8_t k[32], const uint8_t point[64],
             uint32_t w[FAST_WORKSPACE_LIMBS]))
@@ -70,9 +73,9 @@ static const uint16_t formula_sum[] = {
  * out = a + b. Returns P256_SUCCESS or P256_INVALID_PUBKEY. There is one verdict, so the time does
  * not tell which point was invalid, nor that from a sum at infinity.
  */
-P256_APART(static, int, point_sum,
-           (uint8_t out[64], const uint8_t a[64], const uint8_t b[64], uint32_t w[WORKSPACE_LIMBS]))
+P256_APART(static, int, point_sum, (uint8_t out[64], const uint8_t a[64], const uint8_t b[64]))
 {
+    uint32_t w[WORKSPACE_LIMBS];
     uint32_t valid = p256_internal_point_load(w, a);
 
     valid &= p256_internal_point_load(w, b);
@@ -93,17 +96,18 @@ P256_APART(static, int, point_sum,
 
     p256_limbs_add_multiple(w + SUM_RISE, w + SUM_TANGENT_RISE, same_x);
     p256_limbs_add_multiple(w + SUM_RUN, w + SUM_TANGENT_RUN, same_x);
-    if (!p256_internal_declassify(valid & p256_limbs_nonzero(w + SUM_RUN))) {
-        return P256_INVALID_PUBKEY;
+    valid = p256_internal_declassify(valid & p256_limbs_nonzero(w + SUM_RUN));
+    if (valid) {
+        p256_internal_divide(w + SUM_RISE, &modulus_p);
+        p256_internal_run(w, formula_sum);
+        p256_limbs_store(out, w + SUM_BX);
+        p256_limbs_store(out + 32, w + SUM_BY);
     }
-    p256_internal_divide(w + SUM_RISE, &modulus_p);
-    p256_internal_run(w, formula_sum);
-    p256_limbs_store(out, w + SUM_BX);
-    p256_limbs_store(out + 32, w + SUM_BY);
-    return P256_SUCCESS;
+    p256_internal_wipe(w, sizeof w);
+    return valid ? P256_SUCCESS : P256_INVALID_PUBKEY;
 }
 
-/* out = -z mod m, for z in [0, m). Destroys z. */
+/* out = -z mod m, for z below 2^256. Destroys z. */
 static void store_negative(uint8_t out[32], uint32_t z[LIMBS], const struct modulus *m)
 {
     p256_limbs_add_multiple(z, z, -2); /* z = -z */
@@ -111,17 +115,17 @@ static void store_negative(uint8_t out[32], uint32_t z[LIMBS], const struct modu
     p256_limbs_store(out, z);
 }
 
-/* out = -point. Returns P256_SUCCESS or P256_INVALID_PUBKEY. */
-P256_APART(static, int, point_negative,
-           (uint8_t out[64], const uint8_t point[64], uint32_t w[WORKSPACE_LIMBS]))
+/* out = -point. Returns P256_SUCCESS, or P256_INVALID_PUBKEY with no meaning in out. */
+P256_APART(static, int, point_negative, (uint8_t out[64], const uint8_t point[64]))
 {
-    if (!p256_internal_declassify(p256_internal_point_load(w, point))) {
-        return P256_INVALID_PUBKEY;
-    }
+    uint32_t w[WORKSPACE_LIMBS];
+    const uint32_t valid = p256_internal_declassify(p256_internal_point_load(w, point));
+
     p256_limbs_load(w + Y1, point + 32, 32);
     p256_bytes_copy(out, point, 32);
     store_negative(out + 32, w + Y1, &modulus_p);
-    return P256_SUCCESS;
+    p256_internal_wipe(w, sizeof w);
+    return valid ? P256_SUCCESS : P256_INVALID_PUBKEY;
 }
 
 /* ---- Scalars ---- */
@@ -183,18 +187,9 @@ P256_APART(static, int, scalar_negative, (uint8_t out[32], const uint8_t a[32]))
 /* ---- Public functions ---- */
 
 /*
- * A function on points keeps the workspace in its own frame, so its clearing need only cover the
- * frames below. No clearing could allow for the workspace, whose size depends on the core's
- * profile.
+ * This file does not know the core's profile, so it makes the larger of the two workspaces. That is
+ * more than a clearing allows for. So the workspace lies in this frame, above the clearing.
  */
-
-/* Wipe the limbs of w, and zero out unless status is P256_SUCCESS. Returns status. */
-static int point_finish(int status, uint8_t out[64], uint32_t *w, size_t limbs)
-{
-    p256_internal_wipe(w, limbs * sizeof *w);
-    return p256_internal_zero_on_error(status, out, 64);
-}
-
 int p256_point_mul(uint8_t out[64], const uint8_t k[32], const uint8_t point[64])
 {
     uint32_t w[FAST_WORKSPACE_LIMBS];
@@ -203,23 +198,19 @@ int p256_point_mul(uint8_t out[64], const uint8_t k[32], const uint8_t point[64]
     if (status == P256_SUCCESS) {
         status = p256_internal_clear_check(point_product(out, k, point, w));
     }
-    return point_finish(status, out, w, FAST_WORKSPACE_LIMBS);
+    p256_internal_wipe(w, sizeof w);
+    return p256_internal_zero_on_error(status, out, 64);
 }
 
 int p256_point_add(uint8_t out[64], const uint8_t a[64], const uint8_t b[64])
 {
-    uint32_t w[WORKSPACE_LIMBS];
-    const int status = p256_internal_clear_check(point_sum(out, a, b, w));
-
-    return point_finish(status, out, w, WORKSPACE_LIMBS);
+    return p256_internal_clear_ecdh(p256_internal_zero_on_error(point_sum(out, a, b), out, 64));
 }
 
 int p256_point_negate(uint8_t out[64], const uint8_t point[64])
 {
-    uint32_t w[WORKSPACE_LIMBS];
-    const int status = p256_internal_clear_check(point_negative(out, point, w));
-
-    return point_finish(status, out, w, WORKSPACE_LIMBS);
+    return p256_internal_clear_ecdh(
+        p256_internal_zero_on_error(point_negative(out, point), out, 64));
 }
 
 void p256_scalar_reduce(uint8_t out[32], const uint8_t *in, size_t len)
