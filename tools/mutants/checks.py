@@ -137,6 +137,15 @@ def calling_convention(tree: Path, build: Build) -> None:
         workload.run(machine, function)
 
 
+def clearing_depths(tree: Path, build: Build) -> None:
+    """A clearing that goes too deep leaves no secret, but takes stack from the shallow calls."""
+    machine = _variant(tree, build, "-Os").machine()
+    rising = cross.VALIDATE_PRIVKEY, cross.KEYGEN, cross.ECDH
+    check, keygen, ecdh = (workload.run(machine, function).stack for function in rising)
+    if not check < keygen < ecdh:
+        raise Fault(f"a key's check, key generation and ECDH take {check}, {keygen}, {ecdh} bytes")
+
+
 def lookup_bounds(tree: Path, build: Build) -> None:
     """A lookup that read past its table would give the same point. So put the table last in RAM."""
     if build.profile == "fast":

@@ -55,6 +55,7 @@ CORE = Part(
         "open box": suite("test-openbox.c", "small", "-O1"),
         "closed box": suite("test-closedbox.c", "small", "-O1"),
         "calling convention": checks.calling_convention,
+        "depths of the clearings": checks.clearing_depths,
         "bounds of a lookup": checks.lookup_bounds,
     },
     each_build={
