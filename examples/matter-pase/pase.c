@@ -71,10 +71,16 @@ static NEVER_INLINED void store_little_endian(uint8_t bytes[4], const volatile u
     }
 }
 
-/* to = from, which is below n. Unlike memcpy, the library leaves no byte of it in a register. */
-static void copy_scalar(uint8_t to[32], const uint8_t from[32])
+/*
+ * to = from. Unlike memcpy, the library leaves no byte of it in a register.
+ *
+ * Returns P256_SUCCESS if from is in [1, n-1]. Otherwise it returns P256_INVALID_PRIVKEY, and the
+ * caller must wipe to.
+ */
+static int copy_scalar(uint8_t to[32], const uint8_t from[32])
 {
     p256_scalar_reduce(to, from, 32);
+    return p256_validate_privkey(from);
 }
 
 /* ---- From the passcode ---- */
@@ -125,11 +131,12 @@ int pase_secrets_from_passcode(struct pase_secrets *secrets, uint32_t passcode, 
 
 int pase_record_from_secrets(struct pase_record *record, const struct pase_secrets *secrets)
 {
-    copy_scalar(record->w0, secrets->w0);
-    record->l[0] = UNCOMPRESSED;
+    int status = copy_scalar(record->w0, secrets->w0);
 
-    const int status = p256_public_from_private(record->l + 1, secrets->w1);
-
+    if (status == P256_SUCCESS) {
+        record->l[0] = UNCOMPRESSED;
+        status = p256_public_from_private(record->l + 1, secrets->w1);
+    }
     if (status != P256_SUCCESS) {
         p256_wipe(record, sizeof *record);
     }
@@ -245,11 +252,14 @@ static int session_keys(struct pase_keys *keys, const uint8_t ke[16])
 
 int pase_commissioner_start(struct pase_commissioner *state, const struct pase_secrets *secrets)
 {
-    copy_scalar(state->secrets.w0, secrets->w0);
-    copy_scalar(state->secrets.w1, secrets->w1);
+    int status = copy_scalar(state->secrets.w0, secrets->w0);
 
-    const int status = make_share(state->pa, state->x, secrets->w0, point_m);
-
+    if (status == P256_SUCCESS) {
+        status = copy_scalar(state->secrets.w1, secrets->w1);
+    }
+    if (status == P256_SUCCESS) {
+        status = make_share(state->pa, state->x, secrets->w0, point_m);
+    }
     if (status != P256_SUCCESS) {
         p256_wipe(state, sizeof *state);
     }

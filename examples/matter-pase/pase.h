@@ -52,7 +52,7 @@ struct pase_device {
 int pase_secrets_from_passcode(struct pase_secrets *secrets, uint32_t passcode, const uint8_t *salt,
                                size_t salt_len, uint32_t iterations);
 
-/* Returns P256_SUCCESS, or P256_INVALID_PRIVKEY if secrets is wiped. */
+/* Returns P256_SUCCESS, or P256_INVALID_PRIVKEY if secrets is wiped or out of range. */
 int pase_record_from_secrets(struct pase_record *record, const struct pase_secrets *secrets);
 
 /* context = the hash of the payloads of PBKDFParamRequest and PBKDFParamResponse, as sent. */
@@ -62,7 +62,8 @@ void pase_context(uint8_t context[32], const uint8_t *request, size_t request_le
 /*
  * Make the share state->pa. state takes a copy of secrets.
  *
- * Returns P256_SUCCESS, P256_RANDOM_FAILED, or P256_INVALID_PRIVKEY if secrets is wiped.
+ * Returns P256_SUCCESS, P256_RANDOM_FAILED, or P256_INVALID_PRIVKEY if secrets is wiped or out of
+ * range.
  */
 int pase_commissioner_start(struct pase_commissioner *state, const struct pase_secrets *secrets);
 

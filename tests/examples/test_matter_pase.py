@@ -230,10 +230,10 @@ def test_an_invalid_share_is_refused(ours, peer):
 
 def test_what_is_wiped_or_damaged_is_refused(on_host):
     pa, record = on_host.start(S)[2], on_host.record(S)
-    wiped = bytes(SECRETS_SIZE)
-    assert on_host.call(RECORD, Out(RECORD_SIZE), wiped) == refusal(INVALID_PRIVKEY, RECORD_SIZE)
-    started = on_host.call(START, Out(COMMISSIONER_SIZE), wiped, draw=S.ours)
-    assert started == refusal(INVALID_PRIVKEY, COMMISSIONER_SIZE)
+    for bad in bytes(SECRETS_SIZE), b"\xff" * 32 + b"\x01" * 32, b"\x01" * 32 + b"\xff" * 32:
+        assert on_host.call(RECORD, Out(RECORD_SIZE), bad) == refusal(INVALID_PRIVKEY, RECORD_SIZE)
+        started = on_host.call(START, Out(COMMISSIONER_SIZE), bad, draw=S.ours)
+        assert started == refusal(INVALID_PRIVKEY, COMMISSIONER_SIZE)
     finished = on_host.finish(S, bytes(COMMISSIONER_SIZE), pa, bytes(32))
     assert finished == refusal(INVALID_PRIVKEY, COMMISSIONER_SIZE, 32, KEYS_SIZE)
     confirmed = on_host.confirm(bytes(DEVICE_SIZE), bytes(32))
