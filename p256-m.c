@@ -1131,8 +1131,7 @@ static void store_pair(uint8_t out[64], const uint32_t *w)
     p256_limbs_store(out + 32, w + Y1);
 }
 
-/* If status is P256_SUCCESS, pub = priv G for priv in [1, n-1], and else pub = 0. Returns status.
- */
+/* pub = priv G if status is P256_SUCCESS, for priv in [1, n-1], and else 0. Returns status. */
 P256_APART(static, int, derive_public, (int status, uint8_t pub[64], const uint8_t priv[32]))
 {
     uint32_t w[BASE_WORKSPACE_LIMBS];

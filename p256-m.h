@@ -233,8 +233,8 @@ int p256_internal_zero_on_error(int status, uint8_t *out, size_t size);
  * A public function leaves all work on secrets to P256_APART functions, and then itself calls the
  * first of these that covers their arrays. There are two more rules:
  *
- * - Those that the public function calls wipe their own arrays with p256_internal_wipe(), because a
- * clearing that is written in C skips the padding at the top of its frame.
+ * - Each P256_APART function that the public function calls wipes its own arrays, because a
+ *   clearing that is written in C skips the padding at the top of its frame.
  * - A function that calls a clearing, even through another public function, must not load a secret
  *   itself. The secret might stay in a register, which an interrupt would save below the clearing.
  */

@@ -52,8 +52,7 @@ static inline uint32_t p256_bytes_are_zero(const uint8_t *bytes, size_t size)
     return p256_internal_declassify(sign_mask(any - 1) & 1);
 }
 
-/* Whether address is that of one of size bytes. C does not order pointers into different objects.
- */
+/* Whether address is that of one of size bytes. C does not order unrelated pointers. */
 static inline int p256_bytes_contain(const void *bytes, size_t size, const void *address)
 {
     return (uintptr_t)address - (uintptr_t)bytes < size;

@@ -43,7 +43,9 @@ P256_APART(static, int, take_entropy,
     return P256_SUCCESS;
 }
 
-/* The work of p256_drbg_generate(). An error leaves out unchanged, and ctx unless out overlaps it.
+/*
+ * The work of p256_drbg_generate(). An error leaves out unchanged. It leaves ctx unchanged too,
+ * unless out overlaps it.
  */
 P256_APART(static, int, serve_request,
            (p256_drbg_context * ctx, uint8_t *out, size_t out_len,

@@ -372,7 +372,8 @@ int p256_privkey_to_der(uint8_t der[138], const uint8_t priv[32]);
  * Decode the first block in text that is not "EC PARAMETERS". der has room for
  * der_size bytes, and may be text. *der_len is output only and gets the length;
  * the rest of der is left as it was. White space in the block, and any bytes around
- * it, are ignored. text needs no final NUL.
+ * it, are ignored. So is a block that has a # before it on its first line. text
+ * needs no final NUL.
  *
  * Returns P256_SUCCESS; P256_ENCRYPTED_PEM if the block is encrypted;
  * P256_INVALID_PEM if there is no block, or it is empty, damaged or cut short;
@@ -394,9 +395,10 @@ int p256_pem_decode(uint8_t *der, size_t der_size, size_t *der_len, const char *
 
 /*
  * As p256_ecdsa_verify, but returns P256_VERIFIED for a good signature, and a
- * negative value for anything else. Compare the result with P256_VERIFIED, and do
- * so twice: one test is itself one instruction to skip. A digest that is 0 modulo
- * n, such as an empty one, is refused, because anyone can sign it.
+ * negative value, which does not tell the cause, for anything else. Compare the
+ * result with P256_VERIFIED, and do so twice: one test is itself one instruction
+ * to skip. A digest that is 0 modulo n, such as an empty one, is refused, because
+ * anyone can sign it.
  */
 int32_t p256_ecdsa_verify_checked(const uint8_t sig[64], const uint8_t pub[64], const uint8_t *hash,
                                   size_t hlen);

@@ -47,6 +47,27 @@ static int pem_find(struct pem_span *rest, const uint8_t *marker, size_t size)
     return 0;
 }
 
+/* Whether rest holds a BEGIN marker with no # before it on its line. If so, rest moves past it. */
+static int pem_find_begin(struct pem_span *rest)
+{
+    int in_comment = 0;
+
+    while (rest->size > 0) {
+        P256_MAY_YIELD();
+        if (pem_take(rest, PEM_MARKER("#"))) {
+            in_comment = 1;
+        } else if (pem_take(rest, PEM_MARKER("\n")) || pem_take(rest, PEM_MARKER("\r"))) {
+            in_comment = 0;
+        } else if (!in_comment && pem_take(rest, PEM_MARKER("-----BEGIN "))) {
+            return 1;
+        } else {
+            rest->at++;
+            rest->size--;
+        }
+    }
+    return 0;
+}
+
 /*
  * body = what stands between the BEGIN and END markers of the first block in rest that is not
  * EC PARAMETERS. Returns P256_SUCCESS, P256_INVALID_PEM or P256_ENCRYPTED_PEM.
@@ -54,7 +75,7 @@ static int pem_find(struct pem_span *rest, const uint8_t *marker, size_t size)
 static int pem_find_body(struct pem_span *body, struct pem_span *rest)
 {
     do {
-        if (!pem_find(rest, PEM_MARKER("-----BEGIN "))) {
+        if (!pem_find_begin(rest)) {
             return P256_INVALID_PEM;
         }
     } while (pem_take(rest, PEM_MARKER("EC PARAMETERS-")));

@@ -109,7 +109,7 @@ static int take_attribute(struct key_span *rest)
     struct key_span attribute, ignored;
 
     return take_element(rest, KEY_TAG_SEQUENCE, &attribute) &&
-           take_element(&attribute, KEY_TAG_OID, &ignored) &&
+           take_element(&attribute, KEY_TAG_OID, &ignored) && ignored.size > 0 &&
            take_last(&attribute, KEY_TAG_SET, &ignored);
 }
 

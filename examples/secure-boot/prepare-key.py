@@ -135,8 +135,8 @@ def load_any(data: bytes) -> PublicKeyTypes | serialization.SSHPublicKeyTypes:
         raise KeyFileError("the file is empty")
     # Every text form is ASCII, so this also drops a byte order mark and the zeros of UTF-16.
     text = data.decode("ascii", errors="ignore").replace("\0", "")
-    if "-----BEGIN" in text:
-        return load_pem(text)
+    if "-----BEGIN" in (uncommented := re.sub(r"#[^\r\n]*", "", text)):
+        return load_pem(uncommented)
     if "BEGIN SSH2 PUBLIC KEY" in text:
         raise KeyFileError(SSH2)
     if keys := re.findall(r"(?<!\S)(?:ecdsa-sha2|ssh)-\w+[ \t]+AAAA\S*", text):

@@ -61,6 +61,7 @@ ACCEPTED = {
     "indented": b"  " + PEM.replace(b"\n", b"\n  "),
     "on one line": PEM.replace(b"\n", b" "),
     "text above": "0: release key, clé de test\n\n".encode() + PEM,
+    "an old key commented out": b"# " + PEM.replace(b"\n", b"\n# ") + b"\n" + PEM,
     "Latin-1 text above": b"cl\xe9\n" + PEM,
     "text below": openssl("pkey -pubin -text", PEM),
     "parameters above": PARAMETERS + PEM,

@@ -129,7 +129,8 @@ def bad_private_keys(rng: random.Random) -> list[bytes]:
     others = (p256.negate(point), p256.G)
     pbes2 = element(0x30, bytes.fromhex("06092a864886f70d01050d"), element(0x30, bytes(70)))
     oid, values = KEY_USAGE[2:7], KEY_USAGE[7:]
-    bad_attributes = (b"\x01", values, *map(cases.sequence, (oid, values, oid + values + values)))
+    bad_insides = oid, values, oid + values + values, element(0x06) + values
+    bad_attributes = (b"\x01", values, *map(cases.sequence, bad_insides))
     hybrid, longest = (
         bytes([6 + point[1] % 2]) + sec1[1:],
         wrapped(bare, attributes(friendly_name(83))),
@@ -191,12 +192,15 @@ def armored(digits: bytes, label: bytes = b"PRIVATE KEY") -> bytes:
 def as_people_save_it(block: bytes) -> list[bytes]:
     """Texts that hold a block, which has no last newline."""
     parameters = armored(base64.b64encode(PRIME256V1), b"EC PARAMETERS") + b"\n"
+    retired = b"# old: " + armored(b"QUJD")
     return [
         block,
         b"\xef\xbb\xbf" + block.replace(b"\n", b"\r\n") + b"\r\n",
         2 * parameters + block + b"\n\0",
         *(block.replace(b"\n", end) for end in (b"\r", b" ", b"", b" \n\n\t ", b"\v\f")),
         b"Private-Key: (256 bit)\n-----\ncl\xe9 -" + block + b"-- \nBob\xff",
+        retired.replace(b"\n", b"\n# ") + b"\n" + block,
+        retired.replace(b"\n", b" ") + b"\r" + block,
         block + b"\n" + armored(b"AAAA", b"ENCRYPTED PRIVATE KEY"),
     ]
 
@@ -216,6 +220,7 @@ def bad_pems() -> list[bytes]:
     return [
         block[:-30] + block,  # a cut block, and then a whole one
         armored(b""),
+        b"#" + block,
         *(armored(digits) for digits in bad_padding),
         # The neighbours of each run of digits and of white space, and base64url's digits.
         *(armored(b"QU%cJD" % other) for other in b"@[`{:*,.<>\0\x08\x0e\x1f!\xc1-_"),

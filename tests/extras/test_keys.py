@@ -172,7 +172,7 @@ def test_pem_holds_what_openssl_decodes(library, curve, command, tmp_path):
 
 
 def test_damaged_pem_is_decoded_exactly_if_it_is_still_a_block(library, rng):
-    grammar = rb"-----BEGIN ([^-]*)-----([^-]*)-----END \1-----"
+    grammar = rb"(?:^|[\r\n])[^#\r\n]*?-----BEGIN ([^-]*)-----([^-]*)-----END \1-----"
     padded = rb"(?=.)(D{4})*(DD==|DDD=)?".replace(b"D", b"[A-Za-z0-9+/]")
     decoded = 0
     for _ in range(5000):
