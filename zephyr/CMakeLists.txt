@@ -58,7 +58,7 @@ function(p256_replace_driver root targets)
   if(CONFIG_BUILD_WITH_TFM)
     message(FATAL_ERROR "p256: with CONFIG_BUILD_WITH_TFM, the p256-m driver is in TF-M's own "
       "build, which a Zephyr module cannot change. Set CONFIG_P256=n. To give TF-M this library, "
-      "follow ${root}/docs/mbedtls.md.")
+      "follow ${root}/docs/tf-m.md.")
   elseif(NOT CONFIG_MBEDTLS_PSA_P256M_DRIVER_ENABLED)
     message(FATAL_ERROR "p256: CONFIG_P256 replaces Mbed TLS's p256-m driver, which is off. Put "
       "Mbed TLS in the workspace and set CONFIG_MBEDTLS_PSA_P256M_DRIVER_ENABLED=y, or set "
@@ -92,7 +92,7 @@ endfunction()
 # Stop the build if a thread that calls the driver has too little stack. Kconfig raises Zephyr's
 # defaults, but a value from the application, the board or the SoC comes before the module's.
 function(p256_check_stacks)
-  foreach(thread MAIN SYSTEM_WORKQUEUE BT_LONG_WQ BT_RX)
+  foreach(thread MAIN ZTEST SYSTEM_WORKQUEUE BT_LONG_WQ BT_RX)
     set(size CONFIG_${thread}_STACK_SIZE)
     set(least CONFIG_P256_${thread}_STACK_MIN)
     if(DEFINED ${least} AND ${size} LESS ${least})

@@ -22,6 +22,7 @@
  * builds the simulators of Zephyr and NuttX against their own C libraries.
  */
 #if defined(P256_UECC_NO_DEFAULT_RNG) || !__STDC_HOSTED__ || P256_CORTEX_M ||                \
+    (defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'R') ||                            \
     (defined(__riscv) && __riscv_xlen == 32) || defined(__ZEPHYR__) || defined(__NuttX__) || \
     !(defined(__linux__) || defined(__APPLE__) || defined(_WIN32))
 

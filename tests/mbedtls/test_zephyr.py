@@ -153,8 +153,14 @@ def test_what_cannot_be_replaced_stops_the_build(folder, options, names, message
         configure(folder, options, library(folder, names))
 
 
-@pytest.mark.parametrize("thread", ["MAIN", "SYSTEM_WORKQUEUE", "BT_LONG_WQ", "BT_RX"])
+def test_the_module_is_on_with_the_driver():
+    entry = re.search(r"config P256\n(?:\t.*\n)+", KCONFIG)[0]
+    assert "\tdefault y if MBEDTLS_PSA_P256M_DRIVER_ENABLED" in entry
+
+
+@pytest.mark.parametrize("thread", ["MAIN", "ZTEST", "SYSTEM_WORKQUEUE", "BT_LONG_WQ", "BT_RX"])
 def test_a_small_stack_stops_the_build(folder, thread):
+    assert f"configdefault {thread}_STACK_SIZE\n\tdefault " in KCONFIG
     options = f"{DRIVER_ON} P256_{thread}_STACK_MIN=1536 {thread}_STACK_SIZE="
     assert ROOT / "p256-m.c" in configure(folder, options + "1536", library(folder, STOCK))
     with pytest.raises(Fault, match=f"CONFIG_{thread}_STACK_SIZE is 1535"):

@@ -278,6 +278,7 @@ POSIX_LIKE = "-Dunix -D__unix -D__unix__ -D_POSIX_VERSION=200809L -D_POSIX_C_SOU
         (f"armv7r-none-eabi {POSIX_LIKE}", False),
         (f"msp430 {POSIX_LIKE}", False),
         ("arm-linux-gnueabi -mcpu=cortex-m4", False),
+        ("arm-linux-gnueabihf -mcpu=cortex-r5", False),
         ("riscv32-linux-gnu", False),
         ("aarch64-linux-gnu -ffreestanding", False),
         ("i386-linux-gnu -D__ZEPHYR__", False),
