@@ -41,13 +41,15 @@ P256_APART(P256_SHARED, int, p256_internal_sign_rfc6979,
      * The first update is steps d to g. Later ones follow a refused candidate,
      * and take no data. The core's verdict is public: a refused one is never used.
      */
-    for (unsigned i = 0; i < MOST_CANDIDATES && status != P256_SUCCESS; i++) {
+    for (unsigned i = 0; i < MOST_CANDIDATES; i++) {
         p256_drbg_update(&drbg, &data);
         data.first_len = 0;
         data.second_len = 0;
         p256_drbg_next(&drbg);
-        if (p256_validate_privkey(drbg.v) == P256_SUCCESS) {
-            status = p256_internal_sign(sig, x, h, 32, drbg.v);
+        if (p256_validate_privkey(drbg.v) == P256_SUCCESS &&
+            p256_internal_sign(sig, x, h, 32, drbg.v) == P256_SUCCESS) {
+            status = P256_SUCCESS;
+            break;
         }
     }
 
