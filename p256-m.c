@@ -250,19 +250,27 @@ P256_NOINLINE uint32_t p256_field_combine(uint32_t z[TOP], const uint32_t x[TOP]
     return (uint32_t)sum;
 }
 #elif P256_BACKEND == P256_BACKEND_C16
+/* For RISC-V, GCC 14 makes two shifts of each AND with 0xffff, unless it cannot see the value. */
+#ifdef __riscv
+#define P256_HIDE_MASK(mask) P256_BARRIER(mask)
+#else
+#define P256_HIDE_MASK(mask) ((void)0)
+#endif
+
 /* By halves: on a CPU with no carry flag, a compiler may branch on the carry of a 64-bit sum. */
 P256_NOINLINE uint32_t p256_field_combine(uint32_t z[TOP], const uint32_t x[TOP],
                                           const uint32_t y[TOP], uint32_t keep, uint32_t flip)
 {
     const uint32_t *const end = x + TOP;
-    uint32_t carry = flip & 1;
+    uint32_t carry = flip & 1, half = 0xffff;
 
+    P256_HIDE_MASK(half);
     while (x != end) {
         const uint32_t a = *x++, b = (*y++ & keep) ^ flip;
-        const uint32_t low = (a & 0xffff) + (b & 0xffff) + carry;
+        const uint32_t low = (a & half) + (b & half) + carry;
         const uint32_t high = (a >> 16) + (b >> 16) + (low >> 16);
 
-        *z++ = high << 16 | (low & 0xffff);
+        *z++ = high << 16 | (low & half);
         carry = high >> 16;
     }
     return carry;
@@ -358,12 +366,15 @@ P256_NOINLINE void p256_field_mul(uint32_t z[TOP], const uint32_t x[TOP], const 
  */
 P256_NOINLINE void p256_field_reduce(uint32_t z[TOP], uint32_t digits[4 * TOP])
 {
+    uint32_t half = 0xffff;
     int32_t carry = 0;
+
+    P256_HIDE_MASK(half);
 
     /* d is volatile, or optimisers would keep digits in registers that they must save first. */
     for (volatile uint32_t *d = digits; d != digits + 2 * TOP; d++) {
         const int32_t sum = (int32_t)d[0] + carry;
-        const uint32_t u = (uint32_t)sum & 0xffff;
+        const uint32_t u = (uint32_t)sum & half;
 
         carry = sum >> 16;
         d[6] += u;
@@ -381,7 +392,7 @@ P256_NOINLINE void p256_field_reduce(uint32_t z[TOP], uint32_t digits[4 * TOP])
         const int32_t low = (int32_t)digits[2 * (TOP + i)] + carry;
         const int32_t high = (int32_t)digits[2 * (TOP + i) + 1] + (low >> 16);
 
-        z[i] = (uint32_t)high << 16 | ((uint32_t)low & 0xffff);
+        z[i] = (uint32_t)high << 16 | ((uint32_t)low & half);
         carry = high >> 16;
     }
     (void)p256_field_combine(z, z, modulus_p.limbs, sign_mask((uint32_t)carry - 1), 0);
@@ -390,29 +401,30 @@ P256_NOINLINE void p256_field_reduce(uint32_t z[TOP], uint32_t digits[4 * TOP])
 #ifndef P256_FAST
 P256_NOINLINE void p256_field_mul(uint32_t z[TOP], const uint32_t x[TOP], const uint32_t y[TOP])
 {
-    uint32_t digits[4 * TOP];
+    uint32_t digits[4 * TOP], half = 0xffff;
 
     P256_ASSERT(is_below_var(x, &modulus_p) && is_below_var(y, &modulus_p));
     p256_limbs_clear(digits);
     p256_limbs_clear(digits + TOP);
+    P256_HIDE_MASK(half);
     for (unsigned i = 0; i < TOP; i++) {
-        const uint32_t y0 = y[i] & 0xffff, y1 = y[i] >> 16;
+        const uint32_t y0 = y[i] & half, y1 = y[i] >> 16;
         volatile uint32_t *d = digits + 2 * i; /* or -O3 keeps a second copy on the stack */
         uint32_t above = 0;
 
         /* A product of halves, with two more halves added, never overflows. */
         for (const volatile uint32_t *limb = x; limb != x + TOP; limb++, d += 2) {
             const uint32_t both = *limb; /* volatile, or -O3 keeps all 16 halves on the stack */
-            const uint32_t x0 = both & 0xffff, x1 = both >> 16;
-            const uint32_t low = x0 * y0 + d[0] + (above & 0xffff);
+            const uint32_t x0 = both & half, x1 = both >> 16;
+            const uint32_t low = x0 * y0 + d[0] + (above & half);
             const uint32_t left = x1 * y0 + d[1] + (low >> 16);
-            const uint32_t right = x0 * y1 + (above >> 16) + (left & 0xffff);
+            const uint32_t right = x0 * y1 + (above >> 16) + (left & half);
 
-            d[0] = low & 0xffff;
-            d[1] = right & 0xffff;
+            d[0] = low & half;
+            d[1] = right & half;
             above = x1 * y1 + (left >> 16) + (right >> 16);
         }
-        d[0] = above & 0xffff;
+        d[0] = above & half;
         d[1] = above >> 16;
     }
     p256_field_reduce(z, digits);
