@@ -19,7 +19,7 @@ struct pem_span {
 };
 
 /* The two arguments that stand for a string without its NUL. */
-#define PEM_MARKER(string) (const uint8_t *)(string), sizeof(string) - 1
+#define P256_MARKER(string) (const uint8_t *)(string), sizeof(string) - 1
 
 /* With its closing dashes. This bounds the time of one comparison, which does not call the hook. */
 enum { PEM_LONGEST_LABEL = 80 };
@@ -54,11 +54,11 @@ static int pem_find_begin(struct pem_span *rest)
 
     while (rest->size > 0) {
         P256_MAY_YIELD();
-        if (pem_take(rest, PEM_MARKER("#"))) {
+        if (pem_take(rest, P256_MARKER("#"))) {
             in_comment = 1;
-        } else if (pem_take(rest, PEM_MARKER("\n")) || pem_take(rest, PEM_MARKER("\r"))) {
+        } else if (pem_take(rest, P256_MARKER("\n")) || pem_take(rest, P256_MARKER("\r"))) {
             in_comment = 0;
-        } else if (!in_comment && pem_take(rest, PEM_MARKER("-----BEGIN "))) {
+        } else if (!in_comment && pem_take(rest, P256_MARKER("-----BEGIN "))) {
             return 1;
         } else {
             rest->at++;
@@ -78,27 +78,27 @@ static int pem_find_body(struct pem_span *body, struct pem_span *rest)
         if (!pem_find_begin(rest)) {
             return P256_INVALID_PEM;
         }
-    } while (pem_take(rest, PEM_MARKER("EC PARAMETERS-")));
+    } while (pem_take(rest, P256_MARKER("EC PARAMETERS-")));
 
     const uint8_t *const label = rest->at;
 
-    if (pem_take(rest, PEM_MARKER("ENCRYPTED "))) {
+    if (pem_take(rest, P256_MARKER("ENCRYPTED "))) {
         return P256_ENCRYPTED_PEM;
     }
     /* If either search fails, rest is empty, and so the END marker is not found below. */
-    (void)pem_find(rest, PEM_MARKER("-----"));
+    (void)pem_find(rest, P256_MARKER("-----"));
     body->at = rest->at;
-    (void)pem_find(rest, PEM_MARKER("-"));
+    (void)pem_find(rest, P256_MARKER("-"));
     body->size = (size_t)(rest->at - body->at) - 1;
 
     /* That dash starts the END marker, unless it is the one in "Proc-Type: 4,ENCRYPTED". */
-    if (pem_take(rest, PEM_MARKER("Type:"))) {
+    if (pem_take(rest, P256_MARKER("Type:"))) {
         return P256_ENCRYPTED_PEM;
     }
 
     const size_t label_size = (size_t)(body->at - label);
 
-    if (label_size > PEM_LONGEST_LABEL || !pem_take(rest, PEM_MARKER("----END ")) ||
+    if (label_size > PEM_LONGEST_LABEL || !pem_take(rest, P256_MARKER("----END ")) ||
         !pem_take(rest, label, label_size)) {
         return P256_INVALID_PEM;
     }

@@ -126,7 +126,7 @@ class Build:
     @property
     def has_assembly(self) -> bool:
         """Whether assembly clears its stack and registers. On RV32 its kernels may still be C."""
-        return self.macros.get("P256_ASSEMBLY") != "P256_LANGUAGE_C"
+        return self.back_end.assembly or self.macros.get("P256_ASSEMBLY") != "P256_LANGUAGE_C"
 
     def image(self, keep: Iterable[str] = OPERATIONS, extras: bool = False) -> Path:
         """The functions in `keep` and what they reach. Each file is compiled once per build."""

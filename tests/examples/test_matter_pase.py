@@ -289,8 +289,8 @@ def test_an_exchange_takes_constant_time_and_leaves_no_secret(on_host, cc, level
     ca, cb = out(ca), out(cb)
     commissioner, device = zeros(COMMISSIONER_SIZE), zeros(DEVICE_SIZE)
     calls = (
-        Call(RECORD, (record, secrets), verdicts=1),
-        Call(START, (commissioner, secrets), verdicts=3),
+        Call(RECORD, (record, secrets), verdicts=2),
+        Call(START, (commissioner, secrets), verdicts=5),
         Call(RESPOND, (device, pb, cb, record, context, Buffer(pa)), verdicts=10),
         Call(FINISH, (commissioner, ca, out(keys), context, pb, cb), verdicts=8),
         Call(CONFIRM, (device, out(keys), ca), verdicts=1),

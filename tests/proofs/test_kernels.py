@@ -87,7 +87,7 @@ FAULTS = {
     "operation encoded wrongly": (M4, "formula_check", HEADER,
         "KIND_SUB, z, x, y)", "KIND_SUB, z, y, x)", "is ('sub'"),
     "operand taken from stale registers": (M4_FAST, "p256_internal_double", "fast/formulas-arm.h",
-        ".L\\\\x == .Lp256_last", "1", "is ('sub'"),
+        ".L\\\\x == .Lp256_last", "1", "operation 3 is ('add'"),
     "carry that waits is lost": (RV32, "p256_field_mul", CORE,
         "add     s10, s10, a5", "nop", "z = x * y"),
     "square shifted too little": (RV32_MUL, "p256_field_sqr", "fast/kernels-rvmul.h",
@@ -159,8 +159,8 @@ def test_assembly_that_differs_by_core_fails():
 
 
 def test_clearing_that_is_wrong_on_another_core_fails():
-    old = '"1: stm     r2!, {r3}'
-    new = f'\n#if __ARM_ARCH == 8\n"adds r2, #4\\n"\n#endif\n{old}'
+    old = '"1: push    {r3}'
+    new = f'\n#if __ARM_ARCH == 8\n"subs r1, #1\\n"\n#endif\n{old}'
     with pytest.raises(Unproved, match="not cleared"):
         kernels.same_assembly("default", plant(CORE, old, new))
 

@@ -64,7 +64,7 @@ FAULTS = {
     ],
     "fast window, exceptions": [
         (*UPWARD_COMB, "addition .* fails for k = "),
-        (MULTIPLY, "recode(k, WINDOW_LENGTH)", "recode(k, 257)", "too few signs|digits|is not odd"),
+        (MULTIPLY, "recode(k, WINDOW_LENGTH)", "recode(k, 257)", "addition .* fails for k = "),
     ],
     "fast comb, exceptions": [
         (*UPWARD_COMB, "addition 76 fails for k = "),

@@ -10,6 +10,7 @@ enum { BELOW = 4096 };
 
 static volatile uint8_t secret, seen[2][BELOW];
 static volatile unsigned turn;
+static volatile int status;
 static uint8_t priv[32], pub[64], peer[64], out[138], der[138], zeros[64];
 static char pem[] = "-----BEGIN A-----0123456789abcdef0123456789abcdef-----END A-----";
 static size_t der_len;
@@ -106,7 +107,7 @@ static __attribute__((noinline)) int leaves_the_same(int (*volatile function)(vo
         secret = (uint8_t)(29 + 82 * turn);
         prepare();
         sweep();
-        const int status = function();
+        status = function();
         sweep();
         CHECK(status == P256_SUCCESS);
     }

@@ -71,7 +71,8 @@ def test_branch_protection(profile, tmp_path):
         r"<(p256_internal_\w+)>:\n.*?\t(\w+)", shell("llvm-objdump-19", "-d", output)
     )
     assert "p256_internal_run" in dict(first)
-    assert [name for name, instruction in first if instruction != "bti"] == []
+    # The clearings' loop is not for C: only their own direct branches reach it.
+    assert [name for name, start in first if start != "bti"] == ["p256_internal_push_zeros"]
 
 
 @each_back_end(

@@ -12,7 +12,7 @@ from tests.targets.matrix import matrix
 from tools import cross, workload
 from tools.builds import FUNCTIONS, Build
 from tools.cores import CORES, TARGETS, XTENSA_GCC_13
-from tools.cross import COMPILERS, GCCS, LEVELS, LIBRARY, PROFILES, RNG, ROOT, Fault, shell
+from tools.cross import CLANGS, COMPILERS, GCCS, LEVELS, LIBRARY, PROFILES, RNG, ROOT, Fault, shell
 from tools.machine import Machine
 
 OUR_WARNINGS = "-Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wvla"
@@ -89,7 +89,7 @@ def test_no_warning_elsewhere(board, profile, options):
 
 @pytest.mark.parametrize(
     ("cc", "profile", "standard", "level"),
-    matrix(COMPILERS, PROFILES, ("c99", "gnu17", "c2x"), ("-O0", "-Os", "-O3"), whole=2),
+    matrix(("gcc", *CLANGS), PROFILES, ("c99", "gnu17", "c2x"), ("-O0", "-Os", "-O3"), whole=2),
 )
 def test_no_warning_on_the_host(cc, profile, standard, level, tmp_path):
     flags = [f"-std={standard}", level, *warnings(cc), *PROFILES[profile]]

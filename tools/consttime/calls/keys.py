@@ -180,9 +180,9 @@ def _pem() -> Iterator[Scenario]:
     yield decode("cut short", _file(block[:-9], *digits), zeros(67), INVALID_PEM, count)
     encrypted = _file(block.replace(b"\r\n", b"\nProc-Type: 4,ENCRYPTED\n"), *digits)
     yield decode("encrypted", encrypted, zeros(67), ENCRYPTED_PEM, 0)
-    # Outside a block, there is one verdict for each place where a BEGIN marker would fit.
-    outside = Buffer(40 * lines, secret=True)
-    yield decode("no block", outside, zeros(67), INVALID_PEM, len(outside.data) - 10)
+    # Outside a block, a digit is not #, LF or CR, nor the start of a BEGIN marker where one fits.
+    outside = Buffer(10 * b"".join(digits), secret=True)
+    yield decode("no block", outside, zeros(67), INVALID_PEM, 4 * len(outside.data) - 10)
     # This one is long enough to need the hook.
     long = secret(1500).data
     text = _file(block.replace(lines, base64.b64encode(long)), base64.b64encode(long))
